@@ -1,0 +1,62 @@
+"""Load the SRD's creatures, which NOTICE.md credits."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+from bot.rules.bestiary import Bestiary
+from bot.rules.foes import Creature
+from bot.rules.settings import Edition
+
+# What the 2024 rules call the creatures that tables know by their 2014 names.
+_RENAMED = {
+    "Acolyte": "Priest Acolyte",
+    "Androsphinx": "Sphinx of Valor",
+    "Azer": "Azer Sentinel",
+    "Bugbear": "Bugbear Warrior",
+    "Centaur": "Centaur Trooper",
+    "Cult Fanatic": "Cultist Fanatic",
+    "Flying Sword": "Animated Flying Sword",
+    "Giant Poisonous Snake": "Giant Venomous Snake",
+    "Gnoll": "Gnoll Warrior",
+    "Goblin": "Goblin Warrior",
+    "Gynosphinx": "Sphinx of Lore",
+    "Hobgoblin": "Hobgoblin Warrior",
+    "Kobold": "Kobold Warrior",
+    "Merfolk": "Merfolk Skirmisher",
+    "Minotaur": "Minotaur of Baphomet",
+    "Poisonous Snake": "Venomous Snake",
+    "Quipper": "Piranha",
+    "Rug of Smothering": "Animated Rug of Smothering",
+    "Sahuagin": "Sahuagin Warrior",
+    "Shrieker": "Shrieker Fungus",
+    "Swarm of Poisonous Snakes": "Swarm of Venomous Snakes",
+    "Swarm of Quippers": "Swarm of Piranhas",
+    "Thug": "Tough",
+    "Tribal Warrior": "Warrior Infantry",
+    "Veteran": "Warrior Veteran",
+}
+
+
+@cache
+def bestiary(edition: Edition) -> Bestiary:
+    if edition == "2024":
+        return Bestiary(_creatures("2024"), _RENAMED, _creatures("2014"))
+    return Bestiary(_creatures("2014"), {}, _creatures("2024"))
+
+
+@cache
+def _creatures(edition: Edition) -> tuple[Creature, ...]:
+    lines = files(__name__).joinpath(f"monsters-{edition}.jsonl").read_text("utf-8").splitlines()
+    creatures = map(Creature.model_validate_json, lines)
+    return tuple(
+        creature.but(name=name) for creature in creatures for name in _names(creature.name)
+    )
+
+
+def _names(name: str) -> list[str]:
+    """Name a record as a table would. A shapechanger's fighting form also takes its plain name."""
+    if form := re.fullmatch(r"(\w+), (\w+) Form", name):
+        fighting = form[2] in ("Hybrid", form[1])
+        return [form[1]] * fighting + [f"{form[1]} ({form[2]} Form)"]
+    return name.split("/")

@@ -1,0 +1,98 @@
+"""Characters, their hit points, and the party."""
+
+from collections.abc import Callable
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from bot.rules.abilities import Ability, Skill
+from bot.rules.refusal import BadInput, Reason, Refusal
+from bot.rules.settings import Settings
+from bot.rules.value import Value
+
+MAX_PARTY = 20
+MAX_NAME = 32
+MAX_PERSONALITY = 200
+MAX_LEVEL = 20
+MAX_HP = 999
+MAX_SCORE = 30
+MAX_BONUS = 30
+MAX_SPEED = 200
+
+_Personality = Annotated[str, Field(max_length=MAX_PERSONALITY)]
+
+
+class PartyReason(Reason):
+    GONE = "That character is no longer in the party."
+    FULL = f"A party holds up to {MAX_PARTY} characters. Remove one first."
+    NAME_TAKEN = "The party already has a {name}. Pick another name."
+
+
+class Character(Value):
+    id: int
+    name: str = Field(min_length=1, max_length=MAX_NAME)
+    player: int | None = None  # without one, the character is the GM's to run
+    level: int = Field(ge=1, le=MAX_LEVEL)
+    hp: int = Field(ge=0)
+    max_hp: int = Field(ge=1, le=MAX_HP)
+    temp_hp: int = Field(default=0, ge=0, le=MAX_HP)
+    inspiration: bool = False
+    abilities: dict[Ability, Annotated[int, Field(ge=1, le=MAX_SCORE)]] = Field(default={})
+    skills: dict[Skill, Annotated[int, Field(ge=-MAX_BONUS, le=MAX_BONUS)]] = Field(default={})
+    speed: int = Field(default=30, ge=0, le=MAX_SPEED)
+    trait: _Personality = ""
+    ideal: _Personality = ""
+    bond: _Personality = ""
+    flaw: _Personality = ""
+    away: bool = False
+    dead: bool = False
+
+    @model_validator(mode="after")
+    def _within_maximum(self) -> Self:
+        if self.hp > self.max_hp:
+            raise ValueError("hp is above max_hp")
+        return self
+
+    @property
+    def personality(self) -> dict[str, str]:
+        parts = {"trait": self.trait, "ideal": self.ideal, "bond": self.bond, "flaw": self.flaw}
+        return {part: text for part, text in parts.items() if text}
+
+    def conscious(self, settings: Settings) -> bool:
+        return self.hp > 0 or (settings.temp_hp == "last" and self.temp_hp > 0)
+
+    def damaged(self, damage: int, settings: Settings) -> Self:
+        beyond_real = max(0, damage - self.hp)
+        to_temp = min(self.temp_hp, damage if settings.temp_hp == "first" else beyond_real)
+        return self.but(hp=max(0, self.hp - (damage - to_temp)), temp_hp=self.temp_hp - to_temp)
+
+
+class Party(Value):
+    characters: tuple[Character, ...] = ()
+
+    @property
+    def present(self) -> tuple[Character, ...]:
+        return self.where(lambda character: not (character.away or character.dead))
+
+    def where(self, test: Callable[[Character], bool]) -> tuple[Character, ...]:
+        return tuple(filter(test, self.characters))
+
+    def find(self, character_id: int) -> Character | None:
+        return next((c for c in self.characters if c.id == character_id), None)
+
+    def get(self, character_id: int) -> Character:
+        if (character := self.find(character_id)) is None:
+            raise Refusal(PartyReason.GONE)
+        return character
+
+    def having(self, character: Character) -> Self:
+        """Add the character, or replace the one with its ID."""
+        others = self.where(lambda other: other.id != character.id)
+        if len(others) >= MAX_PARTY:
+            raise Refusal(PartyReason.FULL)
+        if any(other.name.casefold() == character.name.casefold() for other in others):
+            raise BadInput(PartyReason.NAME_TAKEN, name=character.name)
+        return self.but(characters=sorted((*others, character), key=lambda c: c.id))
+
+    def without(self, character_id: int) -> Self:
+        return self.but(characters=self.where(lambda other: other.id != character_id))

@@ -1,0 +1,176 @@
+"""Read a character's statistics as people type them."""
+
+import re
+import unicodedata
+from typing import TypedDict
+
+from bot.rules import names
+from bot.rules.abilities import Ability, Skill
+from bot.rules.character import (
+    MAX_BONUS,
+    MAX_HP,
+    MAX_LEVEL,
+    MAX_NAME,
+    MAX_PERSONALITY,
+    MAX_SCORE,
+    MAX_SPEED,
+    Character,
+)
+from bot.rules.refusal import BadInput, Reason
+
+MAX_TYPED = 500
+
+
+class EntryReason(Reason):
+    NUMBER = "The {what} must be a whole number from {low} to {high}, not “{typed}”."
+    HP = "I can't read “{typed}” as hit points. Type 12, or 7/12 for 7 left of 12."
+    ABOVE_MAX = "{hp} HP is above the maximum of {max_hp}. To raise both, type {hp}/{hp}."
+    NO_MAX = "I need the maximum too. Type it like 0/12."
+    SCORES = "Type six scores in the order Str Dex Con Int Wis Cha, like 16 10 14 10 12 14."
+    SKILLS = "I can't read “{typed}” as a skill and its bonus. Type it like Athletics +5."
+    SKILL_TWICE = "{skill} is there twice, with different bonuses."
+
+
+class Entry(TypedDict, total=False):
+    """What someone typed or ticked about a character. Whatever is absent or None stays as it is."""
+
+    name: str | None
+    level: str | int | None
+    hp: str | None
+    temp_hp: str | int | None
+    inspiration: bool | None
+    abilities: str | None
+    skills: str | None
+    speed: str | int | None
+    trait: str | None
+    ideal: str | None
+    bond: str | None
+    flaw: str | None
+    player: int | None
+    no_player: bool | None
+    away: bool | None
+    dead: bool | None
+
+
+def create(character_id: int, entry: Entry) -> Character:
+    """Make a character from at least a name, a level and hit points."""
+    required: Entry = {"name": "", "level": "", "hp": ""}
+    return Character.model_validate({"id": character_id} | _read(required | entry, None))
+
+
+def amend(character: Character, entry: Entry) -> Character:
+    return character.but(**_read(entry, character.max_hp))
+
+
+def _read(entry: Entry, max_hp: int | None) -> dict[str, object]:
+    read: dict[str, object] = {}
+    for field, value in entry.items():
+        if value is None:
+            continue
+        typed = str(value)
+        match field:
+            case "name":
+                read[field] = names.tidy(typed, "name", MAX_NAME, required=True)
+            case "level":
+                read[field] = _number(typed, "level", 1, MAX_LEVEL, unit="level|lvl?")
+            case "hp":
+                read["hp"], read["max_hp"] = hit_points(typed, max_hp)
+            case "temp_hp":
+                read[field] = _number(typed.strip() or "0", "temporary HP", 0, MAX_HP, unit="hp")
+            case "speed":
+                read[field] = _number(typed, "speed", 0, MAX_SPEED, unit="feet|ft")
+            case "abilities":
+                read[field] = scores(typed)
+            case "skills":
+                read[field] = skills(typed)
+            case "trait" | "ideal" | "bond" | "flaw":
+                read[field] = names.tidy(typed, field, MAX_PERSONALITY)
+            case "no_player":
+                read |= {"player": None} if value else {}
+            case _:
+                read[field] = value
+    return read
+
+
+def _plain(text: str, what: str) -> str:
+    line = unicodedata.normalize("NFKC", names.tidy(text, what, MAX_TYPED)).lower()
+    return re.sub("[−–—]", "-", line)
+
+
+def _number(text: str, what: str, low: int, high: int, unit: str = "") -> int:
+    found = re.fullmatch(
+        rf"(?:{unit})?\.? ?([+-]?) ?([0-9]+)(?:st|nd|rd|th)? ?(?:{unit})?\.?", _plain(text, what)
+    )
+    if not found or not low <= (number := int(found[1] + found[2])) <= high:
+        raise BadInput(EntryReason.NUMBER, what=what, low=low, high=high, typed=text.strip())
+    return number
+
+
+def hit_points(text: str, max_hp: int | None) -> tuple[int, int]:
+    """Read "7/12" or "12" as the current and the maximum. A lone number keeps a known maximum."""
+    line = re.sub(r"hp:?|hit points", "", _plain(text, "HP")).strip()
+    found = re.fullmatch(r"([0-9]+)(?: ?(?:[/\\|]|of|out of) ?([0-9]+))?", line)
+    if not found:
+        raise BadInput(EntryReason.HP, typed=text.strip())
+    hp = _number(found[1], "HP", 0, MAX_HP)
+    most = _number(found[2], "maximum HP", 1, MAX_HP) if found[2] else max_hp or hp
+    if most == 0:
+        raise BadInput(EntryReason.NO_MAX)
+    if hp > most:
+        raise BadInput(EntryReason.ABOVE_MAX, hp=hp, max_hp=most)
+    return hp, most
+
+
+def scores(text: str) -> dict[Ability, int]:
+    """Read six scores: in the usual order, or in any order when each has its ability's name."""
+    # A stat block puts each modifier in brackets after its score.
+    line = re.sub(r"\( ?[+-]? ?[0-9]+ ?\)", "", _plain(text, "list of scores"))
+    if not line:
+        return {}
+    numbers = re.findall(r"[0-9]+", line)
+    order = [word[:3] for word in re.findall(r"[^\W\d_]+", line) if word != "and"] or list(Ability)
+    # Signs mean modifiers, which would pass for very low scores.
+    signed = re.search(r"\+|(?<!\w)-[0-9]", line)
+    if signed or len(numbers) != len(Ability) or sorted(order) != sorted(Ability):
+        raise BadInput(EntryReason.SCORES)
+    return {
+        Ability(ability): _number(number, f"{ability.title()} score", 1, MAX_SCORE)
+        for ability, number in zip(order, numbers, strict=True)
+    }
+
+
+_SKILL = r"(?P<skill>[^\W\d](?:[^\W\d]|[ .](?=[^\W\d]))*)"
+_BONUS = r"(?P<bonus>[+-]? ?[0-9]+)"
+_SKILL_THEN_BONUS = re.compile(rf"{_SKILL}[ .:=(]*{_BONUS}\)?")
+_BONUS_THEN_SKILL = re.compile(rf"{_BONUS} ?(?:to )?{_SKILL}")
+
+
+def skills(text: str) -> dict[Skill, int]:
+    """Read a list like "Athletics +5, Perception +3"."""
+    known = {skill.label: skill for skill in Skill}
+    line = re.sub(r"\band\b|[;/|&]", ",", _plain(text, "list of skills"))
+    read: dict[Skill, int] = {}
+    for part in line.split(","):
+        rest = part.strip(" .")
+        while rest:
+            found = _SKILL_THEN_BONUS.match(rest) or _BONUS_THEN_SKILL.match(rest)
+            if not found:
+                raise BadInput(EntryReason.SKILLS, typed=rest)
+            skill = names.pick(found["skill"], known, "skill")
+            bonus = _number(found["bonus"], f"{skill.label} bonus", -MAX_BONUS, MAX_BONUS)
+            if read.setdefault(skill, bonus) != bonus:
+                raise BadInput(EntryReason.SKILL_TWICE, skill=skill.label)
+            rest = rest[found.end() :].strip()
+    return read
+
+
+def personality(text: str) -> Entry:
+    """File one line under the part it names ("Bond: my sister"), or else as a trait."""
+    found = re.fullmatch(r"(?is)\s*(trait|ideal|bond|flaw)\s*[:–—-]\s*(.*)", text)
+    part, line = (found[1].lower(), found[2]) if found else ("trait", text)
+    return Entry(
+        trait=line if part == "trait" else None,
+        ideal=line if part == "ideal" else None,
+        bond=line if part == "bond" else None,
+        flaw=line if part == "flaw" else None,
+    )

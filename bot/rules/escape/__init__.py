@@ -1,0 +1,1 @@
+"""Escape: the party votes to flee, and each character takes a retreat."""

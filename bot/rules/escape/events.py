@@ -1,0 +1,84 @@
+"""What can happen in an escape. Events carry names, so they read the same after a party changes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.rules.escape.actions import Choice
+from bot.rules.escape.retreats import Retreat
+from bot.rules.foes import Nature
+from bot.rules.scene import Corrected, Event, Stopped
+
+
+class Voted(Event):
+    event: Literal["voted"] = "voted"
+    names: tuple[str, ...]
+    choice: Choice
+
+
+class VoteClosed(Event):
+    event: Literal["vote_closed"] = "vote_closed"
+    choice: Choice
+
+
+class HelpAsked(Event):
+    event: Literal["help_asked"] = "help_asked"
+    name: str
+    helper: str
+
+
+class HelpDeclined(Event):
+    event: Literal["help_declined"] = "help_declined"
+    name: str
+    helper: str
+
+
+class GotOut(Event):
+    event: Literal["got_out"] = "got_out"
+    character: int
+    name: str
+    retreat: Retreat | None  # none when the GM lets them out, or the whole party flees as one
+    other: str | None = None
+    words: str = ""
+    by_gm: bool = False
+    help_by_gm: bool = False
+    down: bool = False
+    bloodied: bool = False  # at half their hit points or fewer
+
+
+class SparePassed(Event):
+    event: Literal["spare_passed"] = "spare_passed"
+    holder: str
+    to: str | None
+
+
+class CastChanged(Event):
+    event: Literal["cast_changed"] = "cast_changed"
+    name: str
+    left_out: bool
+
+
+class LossNamed(Event):
+    event: Literal["loss_named"] = "loss_named"
+    words: str
+
+
+class NatureSet(Event):
+    event: Literal["nature_set"] = "nature_set"
+    nature: Nature
+
+
+EscapeEvent = Annotated[
+    Voted
+    | VoteClosed
+    | HelpAsked
+    | HelpDeclined
+    | GotOut
+    | SparePassed
+    | CastChanged
+    | LossNamed
+    | NatureSet
+    | Corrected
+    | Stopped,
+    Field(discriminator="event"),
+]

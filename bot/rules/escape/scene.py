@@ -1,0 +1,218 @@
+"""The escape from proposal to outcome."""
+
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import TypeAdapter
+
+from bot.rules import names, vote
+from bot.rules.character import Character, Party
+from bot.rules.dice import Dice
+from bot.rules.escape.actions import (
+    BringBack,
+    CastVote,
+    Choice,
+    EscapeAction,
+    FleeForTheRest,
+    LeaveOut,
+    NameLoss,
+    SetNature,
+)
+from bot.rules.escape.events import (
+    CastChanged,
+    EscapeEvent,
+    LossNamed,
+    NatureSet,
+    VoteClosed,
+    Voted,
+)
+from bot.rules.escape.getaway import Getaway, Progress
+from bot.rules.foes import Foes, Nature
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import MAX_STAKES, Action, Actor, Event, Scene, SceneReason, Situation, Step
+from bot.rules.sheet_changes import SheetChange, tally
+from bot.rules.value import Value
+from bot.rules.vote import Vote, VoteReason
+
+
+class EscapeReason(Reason):
+    NOT_NOW = "That is not being asked now. The card shows what is."
+    LAST_ONE = "{name} is the only one in this scene. To stop it, use **End scene**."
+    NOT_LEFT_OUT = "{name} has not been left out."
+
+
+class EscapeOutcome(Value):
+    result: Literal["escaped", "stood", "deserted"]
+    situation: Situation
+
+
+class Escape(Scene):
+    kind: ClassVar[str] = "escape"
+    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(EscapeAction)
+    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(EscapeEvent)
+
+    stage: Literal["vote", "retreats", "loss", "escaped", "stood", "deserted"] = "vote"
+    vote: Vote = Vote()
+    standing: tuple[str, ...] = ()  # whose players voted to stand, if any did
+    left_out: tuple[int, ...] = ()
+    progress: Progress = Progress()
+    changes: tuple[SheetChange, ...] = ()
+    loss: str | None = None
+    nature: Nature | None = None  # secret: the GM's word, in place of our guess
+
+    @property
+    def phase(self) -> str:
+        return self.stage
+
+    @property
+    def outcome(self) -> EscapeOutcome | None:
+        if self.stage in ("escaped", "stood", "deserted"):
+            return EscapeOutcome(result=self.stage, situation=self.situation)
+        return None
+
+    @property
+    def campaign_loss(self) -> str | None:
+        return self.loss
+
+    @property
+    def natures(self) -> dict[Nature, list[Foes]]:
+        """Sort the foes by what they would do next."""
+        found: dict[Nature, list[Foes]] = {}
+        for foes in self.situation.foes:
+            found.setdefault(self.nature or foes.creature.nature, []).append(foes)
+        return found or {self.nature or Nature.THINKER: []}
+
+    def getaway(self, party: Party) -> Getaway:
+        return Getaway(self.progress, party, self.left_out, self.settings)
+
+    def cast(self, party: Party) -> tuple[Character, ...]:
+        return self.getaway(party).cast
+
+    def playable(self, party: Party, actor: Actor) -> tuple[Character, ...]:
+        """List who in the scene the actor may act for, their own characters first."""
+        if mine := [c for c in self.cast(party) if actor.may_act_for(c)]:
+            return tuple(sorted(mine, key=lambda character: not actor.runs(character)))
+        if absent := party.where(actor.runs):
+            raise Refusal(SceneReason.SITTING_OUT, name=absent[0].name)
+        raise Refusal(SceneReason.NO_CHARACTER)
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        if not party.present:
+            raise Refusal(SceneReason.NO_PARTY)
+        self.playable(party, actor)
+        # To propose is to vote for it.
+        seat = vote.own_seat(party.present, actor)
+        return self._vote(party, actor, () if seat is None else (seat,), "flee").settled()
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        cast = self.cast(party)
+        match action:
+            case CastVote():
+                self.during("vote")
+                self.vote.guard(cast, actor, self._seat(party, actor, action), action.choice)
+            case FleeForTheRest():
+                actor.must_be_gm()
+                self.during("vote")
+            case LeaveOut():
+                actor.must_be_gm()
+                self.during("vote", "retreats")
+                character = self.getaway(party).not_yet_out(action.character)
+                if len(cast) == 1:
+                    raise Refusal(EscapeReason.LAST_ONE, name=character.name)
+            case BringBack():
+                actor.must_be_gm()
+                self.during("vote", "retreats")
+                character = party.get(action.character)
+                if character.id not in self.left_out:
+                    raise Refusal(EscapeReason.NOT_LEFT_OUT, name=character.name)
+            case NameLoss():
+                actor.must_be_gm()
+                self.during("loss")
+                self._loss(action)
+            case SetNature():
+                actor.must_be_gm()
+                self.during("loss", "escaped")
+            case _:
+                self.during("retreats")
+                self.getaway(party).guard(actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        event: Event
+        match action:
+            case CastVote():
+                return self._vote(party, actor, (self._seat(party, actor, action),), action.choice)
+            case FleeForTheRest():
+                return self._vote(party, actor, self.vote.waiting(self.cast(party)), "flee")
+            case LeaveOut():
+                scene = self.but(left_out=(*self.left_out, action.character))
+                event = CastChanged(name=party.get(action.character).name, left_out=True)
+            case BringBack():
+                scene = self.but(left_out=[c for c in self.left_out if c != action.character])
+                event = CastChanged(name=party.get(action.character).name, left_out=False)
+            case NameLoss():
+                scene = self.but(stage="escaped", loss=self._loss(action))
+                event = LossNamed(words=self._loss(action))
+            case SetNature():
+                scene, event = self.but(nature=action.nature), NatureSet(nature=action.nature)
+            case _:
+                getaway = self.getaway(party)
+                getaway.apply(actor, action)
+                return self._after(getaway, party)
+        return Step(scene, party, (event,))
+
+    def _settle(self, party: Party) -> Step[Self]:
+        getaway = self.getaway(party)
+        if not getaway.cast and not self.progress.out:
+            return Step(self.but(stage="deserted"), party)
+        if self.stage == "vote" and not self.vote.waiting(getaway.cast):
+            return self._close_vote(party)
+        if self.stage == "retreats":
+            getaway.settle()
+            done = not getaway.still_in and not getaway.progress.spares
+            return self.but(stage="escaped" if done else "retreats")._after(getaway, party)
+        return Step(self, party)
+
+    def _vote(
+        self, party: Party, actor: Actor, seats: tuple[int, ...], choice: Choice
+    ) -> Step[Self]:
+        voted = Voted(names=self._names(party, seats), choice=choice)
+        scene = self.but(vote=self.vote.cast(actor, seats, choice))
+        return Step(scene, party, (voted,) if seats else ())
+
+    def _close_vote(self, party: Party) -> Step[Self]:
+        getaway = self.getaway(party)
+        if not self.vote.unanimous(getaway.cast, "flee"):
+            seats = tuple(s for s, ballot in self.vote.ballots.items() if ballot.choice == "stand")
+            scene = self.but(stage="stood", standing=self._names(party, seats))
+            return Step(scene, party, (VoteClosed(choice="stand"),))
+        getaway.events.append(VoteClosed(choice="flee"))
+        if self.settings.escape_style == "retreat":
+            return self.but(stage="retreats")._after(getaway, party)
+        for character in getaway.cast:
+            getaway.let_out(character, by_gm=False)
+        return self.but(stage="loss")._after(getaway, party)
+
+    def _after(self, getaway: Getaway, before: Party) -> Step[Self]:
+        changes = tally(self.changes, before, getaway.party)
+        scene = self.but(progress=getaway.progress, changes=changes)
+        return Step(scene, getaway.party, tuple(getaway.events))
+
+    def _seat(self, party: Party, actor: Actor, action: CastVote) -> int:
+        if action.seat is not None:
+            return action.seat
+        self.playable(party, actor)
+        if (seat := vote.own_seat(self.cast(party), actor)) is None:
+            raise Refusal(VoteReason.GM_HAS_NO_VOTE)
+        return seat
+
+    def _names(self, party: Party, seats: tuple[int, ...]) -> tuple[str, ...]:
+        cast = self.cast(party)
+        return tuple(c.name for seat in seats for c in vote.spoken_for(cast, seat))
+
+    def _loss(self, action: NameLoss) -> str:
+        words = action.words.strip() or self.situation.stakes
+        return names.tidy(words, "campaign loss", MAX_STAKES, required=True)
+
+    def during(self, *stages: str) -> None:
+        """Refuse unless the escape is at one of these stages."""
+        if self.stage not in stages:
+            raise Refusal(EscapeReason.NOT_NOW)

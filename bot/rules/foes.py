@@ -1,0 +1,88 @@
+"""Foes: their statistics, their names and their nature."""
+
+import re
+from enum import StrEnum
+
+from pydantic import Field
+
+from bot.rules.abilities import MISSING_SCORE, Ability, Skill
+from bot.rules.value import Value
+
+CHALLENGE_RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
+
+
+class Nature(StrEnum):
+    """What foes do when the party runs."""
+
+    HUNTER = "hunter"
+    GUARD = "guard"
+    THINKER = "thinker"
+    AUTOMATON = "automaton"
+
+
+class Creature(Value):
+    """A stat block. One given by CR alone has nothing else."""
+
+    name: str
+    cr: str
+    size: str | None = None
+    type: str | None = None
+    ac: int | None = None
+    hp: int | None = None
+    speed: dict[str, int] = Field(default={})
+    abilities: dict[Ability, int] = Field(default={})
+    saves: dict[Ability, int] = Field(default={})
+    skills: dict[Skill, int] = Field(default={})
+    passive_perception: int | None = None
+    immune: tuple[str, ...] = ()
+
+    @property
+    def nature(self) -> Nature:
+        # The 2014 data files its swarms of beasts under a type of their own.
+        if self.type in ("beast", "swarm", "monstrosity"):
+            return Nature.HUNTER
+        mindless = self.abilities.get(Ability.INT, MISSING_SCORE) <= 6
+        if self.type in ("construct", "undead") and mindless:
+            return Nature.AUTOMATON
+        return Nature.THINKER
+
+
+class Foes(Value):
+    """A number of one kind of creature."""
+
+    creature: Creature
+    count: int = Field(ge=1)
+    noun: str  # what the table calls them, already singular or plural
+    proper: bool = False  # a name such as "Grukk", which takes no article
+
+    @property
+    def counted(self) -> str:
+        """Say "4 goblins" or "an ogre"."""
+        if self.count > 1:
+            return f"{self.count} {self.noun}"
+        article = "an" if re.match(r"(?!uni)[aeiou]", self.noun, re.IGNORECASE) else "a"
+        return self.noun if self.proper else f"{article} {self.noun}"
+
+    @property
+    def definite(self) -> str:
+        """Say "the goblins" or "the ogre"."""
+        return self.noun if self.proper else f"the {self.noun}"
+
+
+_PLURALS = (
+    (r"(deer|drow|duergar|elk|erinyes|fish|folk|infantry|oni|sahuagin|spawn|sheep)$", r"\1"),
+    (r"(djinn|efreet)i$", r"\1"),
+    (r"(succub|incub|homuncul|fung)us$", r"\1i"),
+    (r"(wol|el|dwar)f$", r"\1ves"),
+    (r"([^aeiou])y$", r"\1ies"),
+    (r"(s|x|ch|sh)$", r"\1es"),
+)
+
+
+def plural(name: str) -> str:
+    """Make a creature's name plural: "wolves", "swarms of rats", "giant rats (diseased)"."""
+    head, *tail = re.split(r"( of | \()", name, maxsplit=1)
+    for ending, replacement in _PLURALS:
+        if re.search(ending, head, re.IGNORECASE):
+            return re.sub(ending, replacement, head, flags=re.IGNORECASE) + "".join(tail)
+    return f"{head}s" + "".join(tail)

@@ -1,0 +1,169 @@
+"""What every kind of scene is: a state, and a pure step from one state to the next."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from pydantic import Field, TypeAdapter
+
+from bot.rules.character import Character, Party
+from bot.rules.dice import Dice
+from bot.rules.foes import Foes
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.settings import Settings
+from bot.rules.value import Value
+
+MAX_STAKES = 200
+
+S_co = TypeVar("S_co", bound="Scene", covariant=True)
+
+
+class SceneReason(Reason):
+    GM_ONLY = "Only a GM of this campaign can do that."
+    OVER = "That scene is over. Start another with `/escape propose`."
+    NO_CHARACTER = "You have no character in this campaign yet."
+    NO_PARTY = "The party has nobody present. Press **Join**, or use `/party add` or `/party away`."
+    SITTING_OUT = "{name} is not in this scene, being away, dead or left out. Ask the GM."
+    NOT_YOURS = "Only {name}'s player or the GM can do that."
+
+
+class Actor(Value):
+    """Whoever is pressing."""
+
+    user: int
+    gm: bool = False
+
+    def runs(self, character: Character) -> bool:
+        return character.player == self.user or (self.gm and character.player is None)
+
+    def may_act_for(self, character: Character) -> bool:
+        return self.gm or self.runs(character)
+
+    def must_be_gm(self) -> None:
+        if not self.gm:
+            raise Refusal(SceneReason.GM_ONLY)
+
+    def must_act_for(self, character: Character) -> None:
+        if not self.may_act_for(character):
+            raise Refusal(SceneReason.NOT_YOURS, name=character.name)
+
+
+class Terrain(StrEnum):
+    CITY = "city"
+    FOREST = "forest"
+    DUNGEON = "dungeon"
+    HILLS = "hills"
+    OPEN = "open"
+    WATER = "water"
+
+
+class Situation(Value):
+    """Who the party faces, where, and for what. One scene hands it to the next."""
+
+    foes: tuple[Foes, ...] = ()
+    terrain: Terrain | None = None
+    stakes: str = Field(default="", max_length=MAX_STAKES)
+
+
+class Action(Value):
+    """What an actor asks for. Posted buttons spell out its fields, so never rename one."""
+
+    after_the_end: ClassVar[bool] = False
+
+
+class Event(Value):
+    """Something that happened, for the journal."""
+
+
+class Stopped(Event):
+    event: Literal["stopped"] = "stopped"
+
+
+class Corrected(Event):
+    event: Literal["corrected"] = "corrected"
+    name: str
+
+
+@dataclass(frozen=True)
+class Step(Generic[S_co]):
+    scene: S_co
+    party: Party
+    events: tuple[Event, ...] = ()
+
+    def settled(self) -> "Step[S_co]":
+        """Add whatever follows from this step by itself, such as the last vote closing a vote."""
+        then = self.scene.follow(self.party)
+        return Step(then.scene, then.party, self.events + then.events)
+
+
+class Scene(Value):
+    kind: ClassVar[str]
+    actions: ClassVar[TypeAdapter[Any]]
+    events: ClassVar[TypeAdapter[Any]]
+
+    settings: Settings  # a copy, so that the rules cannot change under a scene
+    situation: Situation
+    seed: int  # picks the narration, so that a repaint never rewrites it
+    stopped: bool = False  # by the GM, short of an outcome
+
+    @property
+    @abstractmethod
+    def phase(self) -> str:
+        """Name what is being asked. When this changes, buttons drawn earlier go stale."""
+
+    @property
+    @abstractmethod
+    def outcome(self) -> Value | None:
+        """Say how the scene came out, once it has."""
+
+    @property
+    def over(self) -> bool:
+        return self.stopped or self.outcome is not None
+
+    @property
+    def campaign_loss(self) -> str | None:
+        return None
+
+    @abstractmethod
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        """Take the step that opens the scene."""
+
+    @abstractmethod
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        """Refuse the action unless it is legal now."""
+
+    @abstractmethod
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        """Carry out an action that `_guard` has let through."""
+
+    @abstractmethod
+    def _settle(self, party: Party) -> Step[Self]:
+        """Close whatever has nobody left to wait for."""
+
+    def guard(self, party: Party, actor: Actor, action: Action) -> None:
+        """Refuse what the actor may not do now. This guards steps and draws buttons alike."""
+        if self.over and not action.after_the_end:
+            raise Refusal(SceneReason.OVER)
+        self._guard(party, actor, action)
+
+    def allows(self, party: Party, actor: Actor, action: Action) -> bool:
+        try:
+            self.guard(party, actor, action)
+        except Refusal:
+            return False
+        return True
+
+    def step(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        self.guard(party, actor, action)
+        return self._apply(party, actor, action, dice).settled()
+
+    def follow(self, party: Party) -> Step[Self]:
+        """Catch up with the party, which may have changed outside the scene."""
+        return Step(self, party) if self.over else self._settle(party)
+
+    def stop(self, party: Party, actor: Actor) -> Step[Self]:
+        actor.must_be_gm()
+        if self.over:
+            raise Refusal(SceneReason.OVER)
+        return Step(self.but(stopped=True), party, (Stopped(),))

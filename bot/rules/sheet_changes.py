@@ -1,0 +1,38 @@
+"""What a scene has done to each character, for copying to the real sheets."""
+
+from typing import Self
+
+from bot.rules.character import Character, Party
+from bot.rules.value import Value
+
+
+class SheetChange(Value):
+    """A scene's net effect on one character. Corrections are left out: the sheet has them."""
+
+    id: int
+    name: str
+    hp: int = 0
+    temp_hp: int = 0
+    inspiration: int = 0
+    hp_now: int = 0
+    max_hp: int = 0
+    temp_hp_now: int = 0
+
+    def showing(self, now: Character | None) -> Self:
+        if now is None:
+            return self
+        return self.but(name=now.name, hp_now=now.hp, max_hp=now.max_hp, temp_hp_now=now.temp_hp)
+
+
+def tally(changes: tuple[SheetChange, ...], old: Party, new: Party) -> tuple[SheetChange, ...]:
+    """Add the difference between two parties to the changes so far."""
+    by_id = {change.id: change.showing(new.find(change.id)) for change in changes}
+    for before, after in zip(old.characters, new.characters, strict=True):
+        if before != after:
+            so_far = by_id.get(after.id) or SheetChange(id=after.id, name=after.name)
+            by_id[after.id] = so_far.showing(after).but(
+                hp=so_far.hp + after.hp - before.hp,
+                temp_hp=so_far.temp_hp + after.temp_hp - before.temp_hp,
+                inspiration=so_far.inspiration + after.inspiration - before.inspiration,
+            )
+    return tuple(c for _, c in sorted(by_id.items()) if c.hp or c.temp_hp or c.inspiration)

@@ -1,0 +1,69 @@
+"""A vote among the players of a group of characters."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from bot.rules.character import Character
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Actor
+from bot.rules.value import Value
+
+# Stands for whichever GM answers, where a player's ID would go.
+GM_SEAT = 0
+
+
+class VoteReason(Reason):
+    GM_HAS_NO_VOTE = "The GM has no vote, but can vote for a player."
+    NOT_A_VOTER = "That player has no character in this scene."
+    ALREADY = "That vote is already in, as **{choice}**. It can change until the last one is cast."
+
+
+def seats(group: Sequence[Character]) -> tuple[int, ...]:
+    """List who votes: each player once, or the GM for a group without players."""
+    players = dict.fromkeys(c.player for c in group if c.player is not None)
+    return tuple(players) or (GM_SEAT,)
+
+
+def spoken_for(group: Sequence[Character], seat: int) -> tuple[Character, ...]:
+    """List the characters for whom a seat votes."""
+    if seat not in seats(group):
+        return ()
+    return tuple(c for c in group if (c.player or GM_SEAT) == seat)
+
+
+def own_seat(group: Sequence[Character], actor: Actor) -> int | None:
+    mine = (actor.user, GM_SEAT) if actor.gm else (actor.user,)
+    return next((seat for seat in seats(group) if seat in mine), None)
+
+
+class Ballot(Value):
+    choice: str
+    by_gm: bool = False
+
+
+class Vote(Value):
+    ballots: dict[int, Ballot] = {}  # noqa: RUF012 - pydantic copies defaults
+
+    def waiting(self, group: Sequence[Character]) -> tuple[int, ...]:
+        return tuple(seat for seat in seats(group) if seat not in self.ballots)
+
+    def unanimous(self, group: Sequence[Character], choice: str) -> bool:
+        return not self.waiting(group) and all(
+            self.ballots[seat].choice == choice for seat in seats(group)
+        )
+
+    def guard(self, group: Sequence[Character], actor: Actor, seat: int, choice: str) -> None:
+        if seat != own_seat(group, actor):
+            actor.must_be_gm()
+        if seat not in seats(group):
+            raise Refusal(VoteReason.NOT_A_VOTER)
+        if self.ballots.get(seat) == _ballot(actor, seat, choice):
+            raise Refusal(VoteReason.ALREADY, choice=choice.title())
+
+    def cast(self, actor: Actor, for_seats: Sequence[int], choice: str) -> Self:
+        cast = {seat: _ballot(actor, seat, choice) for seat in for_seats}
+        return self.but(ballots=self.ballots | cast)
+
+
+def _ballot(actor: Actor, seat: int, choice: str) -> Ballot:
+    return Ballot(choice=choice, by_gm=seat not in (actor.user, GM_SEAT))
