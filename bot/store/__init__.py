@@ -1,0 +1,1 @@
+"""SQLite: all the SQL, and the records that it reads and writes."""

@@ -1,0 +1,73 @@
+"""Campaigns, and the channels that they are linked to."""
+
+from pydantic import Field
+
+from bot.rules.settings import Settings
+from bot.rules.value import Value
+from bot.store.database import Rows
+
+
+class Campaign(Value):
+    id: int
+    name: str
+    gms: tuple[int, ...] = Field(min_length=1)
+    settings: Settings
+
+
+async def get(rows: Rows, campaign_id: int) -> Campaign:
+    [(details,)] = await rows.run(
+        "SELECT details FROM campaigns WHERE guild_id = :guild AND id = :id", id=campaign_id
+    )
+    return Campaign.model_validate_json(details)
+
+
+async def every(rows: Rows) -> list[Campaign]:
+    found = await rows.run("SELECT details FROM campaigns WHERE guild_id = :guild ORDER BY id")
+    return [Campaign.model_validate_json(details) for (details,) in found]
+
+
+async def at(rows: Rows, channel: int, parent: int | None = None) -> Campaign | None:
+    """Find a channel's campaign: that of its running scene, its own link, or its parent's."""
+    found = await rows.run(
+        """
+        SELECT details FROM campaigns WHERE guild_id = :guild AND id = coalesce(
+            (SELECT campaign_id FROM scenes WHERE guild_id = :guild AND channel_id = :channel
+                AND status = 'running' AND beside = 0),
+            (SELECT campaign_id FROM channels WHERE guild_id = :guild AND channel_id = :channel),
+            (SELECT campaign_id FROM channels WHERE guild_id = :guild AND channel_id = :parent))
+        """,
+        channel=channel,
+        parent=parent,
+    )
+    return Campaign.model_validate_json(found[0]["details"]) if found else None
+
+
+async def save(rows: Rows, campaign: Campaign) -> None:
+    await rows.run(
+        "INSERT INTO campaigns (guild_id, id, details) VALUES (:guild, :id, :details)"
+        " ON CONFLICT DO UPDATE SET details = :details",
+        id=campaign.id,
+        details=campaign.model_dump_json(),
+    )
+
+
+async def link(rows: Rows, channel: int, campaign_id: int) -> None:
+    await rows.run(
+        "REPLACE INTO channels VALUES (:guild, :channel, :campaign)",
+        channel=channel,
+        campaign=campaign_id,
+    )
+
+
+async def unlink(rows: Rows, channel: int) -> None:
+    await rows.run(
+        "DELETE FROM channels WHERE guild_id = :guild AND channel_id = :channel", channel=channel
+    )
+
+
+async def channels(rows: Rows, campaign_id: int) -> list[int]:
+    found = await rows.run(
+        "SELECT channel_id FROM channels WHERE guild_id = :guild AND campaign_id = :campaign",
+        campaign=campaign_id,
+    )
+    return [channel for (channel,) in found]

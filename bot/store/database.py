@@ -1,0 +1,139 @@
+"""The one connection, its lock, and transactions that are scoped to a guild."""
+
+import asyncio
+import sqlite3
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import aiosqlite
+
+_APPLICATION_ID = int.from_bytes(b"RGRD")
+_MIGRATIONS = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda f: f.name)
+
+
+class DatabaseError(Exception):
+    """The database cannot be used, in a sentence for the host."""
+
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(f"Cannot use the database at {path}: {cause}.")
+
+
+class Rows:
+    """One guild's rows. Every statement must name `:guild`, which is filled in here."""
+
+    def __init__(self, connection: aiosqlite.Connection, guild: int) -> None:
+        self._connection = connection
+        self.guild = guild
+
+    async def run(self, sql: str, **values: object) -> list[sqlite3.Row]:
+        if ":guild" not in sql:
+            raise ValueError(f"statement is not scoped to a guild: {sql}")
+        return list(await self._connection.execute_fetchall(sql, values | {"guild": self.guild}))
+
+    async def next_id(self) -> int:
+        [(last_id,)] = await self.run(
+            "INSERT INTO guilds VALUES (:guild, 1)"
+            " ON CONFLICT DO UPDATE SET last_id = last_id + 1 RETURNING last_id"
+        )
+        return int(last_id)
+
+
+class Database:
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+        # Tasks share the connection, and would otherwise commit each other's writes.
+        self._lock = asyncio.Lock()
+
+    @asynccontextmanager
+    async def reading(self, guild: int) -> AsyncIterator[Rows]:
+        async with self._lock:
+            yield Rows(self._connection, guild)
+
+    @asynccontextmanager
+    async def writing(self, guild: int) -> AsyncIterator[Rows]:
+        """Commit everything in the block, or nothing. Never await Discord inside it."""
+        async with self._lock:
+            try:
+                await self._connection.execute("BEGIN IMMEDIATE")
+                yield Rows(self._connection, guild)
+                await self._connection.commit()
+            except BaseException:  # a cancelled task would leave the transaction open
+                await self._connection.rollback()
+                raise
+
+    async def across_guilds(self, sql: str) -> list[sqlite3.Row]:
+        """Read for the whole process. Nothing that answers a user may call this."""
+        async with self._lock:
+            return list(await self._connection.execute_fetchall(sql))
+
+
+@asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    """Open the database, creating or upgrading it first if need be."""
+    async with _connect(path) as connection:
+        try:
+            version = await _version(connection, path)
+            await connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+            )
+            for migration in _MIGRATIONS[version:]:
+                await connection.executescript(migration.read_text("utf-8"))
+        except sqlite3.Error as error:
+            raise DatabaseError(path, error) from error
+        yield Database(connection)
+
+
+async def check_database(path: Path) -> bool:
+    """Make sure that the database could be used, changing nothing. Say whether it exists yet."""
+    if not await asyncio.to_thread(path.exists):
+        _require_writable_folder(path)
+        return False
+    async with _connect(path) as connection:
+        try:
+            await _version(connection, path)
+            [(verdict,)] = await connection.execute_fetchall("PRAGMA quick_check(1)")
+        except sqlite3.Error as error:
+            raise DatabaseError(path, error) from error
+    if verdict != "ok":
+        raise DatabaseError(path, "it is damaged, so restore a backup")
+    return True
+
+
+@asynccontextmanager
+async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
+    _require_writable_folder(path)
+    try:
+        connection = await aiosqlite.connect(path, isolation_level=None)
+    except sqlite3.Error as error:
+        raise DatabaseError(path, error) from error
+    try:
+        connection.row_factory = sqlite3.Row
+        yield connection
+    finally:  # its thread would keep the process alive
+        await connection.close()
+
+
+def _require_writable_folder(path: Path) -> None:
+    """Refuse early and clearly, since SQLite keeps its log beside the file."""
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise DatabaseError(path, f"its folder is not writable ({error.strerror})") from error
+
+
+async def _version(connection: aiosqlite.Connection, path: Path) -> int:
+    """Read the format's version, refusing a file that we must not or cannot write."""
+    [(owner, version, tables)] = await connection.execute_fetchall(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    )
+    if tables and owner != _APPLICATION_ID:
+        raise DatabaseError(path, "it belongs to another program")
+    if version > len(_MIGRATIONS):
+        raise DatabaseError(path, "a newer Rearguard wrote it, so upgrade this one")
+    # A read-only file opens without complaint, and fails only at the first write.
+    await connection.executescript(f"BEGIN; PRAGMA user_version = {version}; ROLLBACK;")
+    return int(version)

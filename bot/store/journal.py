@@ -1,0 +1,85 @@
+"""The journal: one entry for each step, with what undo needs to take it back."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from bot.rules.character import Character
+from bot.rules.scene import Event
+from bot.rules.value import Value
+from bot.store.database import Rows
+from bot.store.scenes import SceneRecord
+
+_OF_SCENE = "guild_id = :guild AND campaign_id = :campaign AND scene_id = :scene"
+
+
+class Before(Value):
+    scene: dict[str, JsonValue]
+    # Each changed character as it was, and as the step left it.
+    characters: tuple[tuple[Character, Character], ...]
+
+
+@dataclass(frozen=True)
+class Undoable:
+    revision: int
+    events: tuple[Event, ...]
+    before: Before
+
+
+async def has(rows: Rows, interaction: int) -> bool:
+    return bool(
+        await rows.run(
+            "SELECT 1 FROM journal WHERE interaction_id = :id AND guild_id = :guild", id=interaction
+        )
+    )
+
+
+async def add(
+    rows: Rows,
+    campaign_id: int,
+    user: int,
+    interaction: int | None,
+    record: SceneRecord | None = None,
+    events: Sequence[Event] = (),
+    before: Before | None = None,
+) -> None:
+    await rows.run(
+        """
+        INSERT INTO journal
+            (guild_id, campaign_id, scene_id, revision, interaction_id, user_id, at, events, before)
+        VALUES (:guild, :campaign, :scene, :revision, :interaction, :user, strftime('%s'),
+            :events, :before)
+        """,
+        campaign=campaign_id,
+        scene=record and record.id,
+        revision=record and record.revision,
+        interaction=interaction,
+        user=user,
+        events=json.dumps([event.model_dump(mode="json") for event in events]),
+        before=before and before.model_dump_json(),
+    )
+
+
+async def last_undoable(rows: Rows, record: SceneRecord) -> Undoable | None:
+    found = await rows.run(
+        f"SELECT revision, events, before FROM journal WHERE {_OF_SCENE}"
+        " AND before IS NOT NULL AND NOT undone ORDER BY revision DESC LIMIT 1",
+        campaign=record.campaign_id,
+        scene=record.id,
+    )
+    if not found:
+        return None
+    [(revision, events, before)] = found
+    read = map(record.scene.events.validate_python, json.loads(events))
+    return Undoable(revision, tuple(read), Before.model_validate_json(before))
+
+
+async def strike(rows: Rows, record: SceneRecord, from_revision: int) -> None:
+    await rows.run(
+        f"UPDATE journal SET undone = 1 WHERE {_OF_SCENE} AND revision >= :revision",
+        campaign=record.campaign_id,
+        scene=record.id,
+        revision=from_revision,
+    )

@@ -1,0 +1,52 @@
+"""A campaign's characters."""
+
+from bot.rules.character import Character, Party
+from bot.store.database import Rows
+
+_OF_CAMPAIGN = "guild_id = :guild AND campaign_id = :campaign"
+
+
+async def get(rows: Rows, campaign_id: int) -> Party:
+    found = await rows.run(
+        f"SELECT sheet FROM characters WHERE {_OF_CAMPAIGN} ORDER BY id", campaign=campaign_id
+    )
+    return Party(characters=tuple(Character.model_validate_json(sheet) for (sheet,) in found))
+
+
+async def next_id(rows: Rows, campaign_id: int) -> int:
+    [(last,)] = await rows.run(
+        "UPDATE campaigns SET last_character = last_character + 1"
+        " WHERE guild_id = :guild AND id = :campaign RETURNING last_character",
+        campaign=campaign_id,
+    )
+    return int(last)
+
+
+async def save(
+    rows: Rows, campaign_id: int, old: Party, new: Party, scene_id: int | None = None
+) -> None:
+    """Write the difference between two parties."""
+    for character in new.where(lambda character: character != old.find(character.id)):
+        await rows.run(
+            "REPLACE INTO characters VALUES (:guild, :campaign, :id, :sheet, :scene)",
+            campaign=campaign_id,
+            id=character.id,
+            sheet=character.model_dump_json(),
+            scene=scene_id,
+        )
+    for character in old.where(lambda character: new.find(character.id) is None):
+        await rows.run(
+            f"DELETE FROM characters WHERE {_OF_CAMPAIGN} AND id = :id",
+            campaign=campaign_id,
+            id=character.id,
+        )
+
+
+async def changed_in(rows: Rows, campaign_id: int, character_id: int) -> int | None:
+    """Name the scene that last changed a character, unless an edit did."""
+    found = await rows.run(
+        f"SELECT changed_in FROM characters WHERE {_OF_CAMPAIGN} AND id = :id",
+        campaign=campaign_id,
+        id=character_id,
+    )
+    return found[0]["changed_in"] if found else None

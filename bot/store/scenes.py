@@ -1,0 +1,132 @@
+"""Scenes, and where their cards are."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from bot.rules.catalogue import SCENES
+from bot.rules.scene import Scene
+from bot.rules.value import Value
+from bot.store.database import Database, Rows
+
+
+class Placement(Value):
+    """What Discord was last shown of a scene."""
+
+    message: int | None = None
+    revision: int = 0
+    prompt: int = 0
+    # The messages posted beside the card, by key. None marks one that the card stood in for.
+    asides: dict[str, int | None] = Field(default={})
+
+
+@dataclass(frozen=True)
+class SceneRecord:
+    id: int
+    campaign_id: int
+    channel: int
+    scene: Scene
+    prompt: int = 1  # goes up with each phase and each undo
+    revision: int = 1  # goes up with each change
+    undo_prompt: int = 0
+    undo_revision: int = 0
+    placement: Placement = Placement()  # noqa: RUF009 - frozen
+
+
+async def get(rows: Rows, scene_id: int) -> SceneRecord | None:
+    found = await rows.run("SELECT * FROM scenes WHERE guild_id = :guild AND id = :id", id=scene_id)
+    return _record(found[0]) if found else None
+
+
+async def latest(rows: Rows, channel: int) -> SceneRecord | None:
+    """Find the scene that is running in a channel, or else the last that did."""
+    found = await rows.run(
+        "SELECT * FROM scenes WHERE guild_id = :guild AND channel_id = :channel AND beside = 0"
+        " ORDER BY id DESC LIMIT 1",
+        channel=channel,
+    )
+    return _record(found[0]) if found else None
+
+
+async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
+    found = await rows.run(
+        "SELECT * FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign"
+        " AND status IN ('running', 'paused')",
+        campaign=campaign_id,
+    )
+    return [_record(row) for row in found]
+
+
+async def count(rows: Rows, campaign_id: int) -> int:
+    [(scenes,)] = await rows.run(
+        "SELECT count(*) FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign",
+        campaign=campaign_id,
+    )
+    return int(scenes)
+
+
+async def losses(rows: Rows, campaign_id: int) -> list[str]:
+    found = await rows.run(
+        "SELECT loss FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign"
+        " AND loss IS NOT NULL ORDER BY id",
+        campaign=campaign_id,
+    )
+    return [loss for (loss,) in found]
+
+
+async def save(rows: Rows, record: SceneRecord) -> None:
+    await rows.run(
+        """
+        INSERT INTO scenes (guild_id, id, campaign_id, channel_id, kind, state, status, prompt,
+            revision, undo_prompt, undo_revision, loss)
+        VALUES (:guild, :id, :campaign, :channel, :kind, :state, :status, :prompt,
+            :revision, :undo_prompt, :undo_revision, :loss)
+        ON CONFLICT (guild_id, id) DO UPDATE SET state = :state, status = :status, prompt = :prompt,
+            revision = :revision, undo_prompt = :undo_prompt, undo_revision = :undo_revision,
+            loss = :loss
+        """,
+        id=record.id,
+        campaign=record.campaign_id,
+        channel=record.channel,
+        kind=record.scene.kind,
+        state=record.scene.model_dump_json(),
+        status="ended" if record.scene.over else "running",
+        prompt=record.prompt,
+        revision=record.revision,
+        undo_prompt=record.undo_prompt,
+        undo_revision=record.undo_revision,
+        loss=record.scene.campaign_loss,
+    )
+
+
+async def place(rows: Rows, scene_id: int, placement: Placement) -> None:
+    await rows.run(
+        "UPDATE scenes SET painted = :revision, placement = :placement"
+        " WHERE guild_id = :guild AND id = :id",
+        id=scene_id,
+        revision=placement.revision,
+        placement=placement.model_dump_json(),
+    )
+
+
+async def live(database: Database) -> list[tuple[int, int]]:
+    """List, by guild and ID, the scenes that are running or whose cards are behind."""
+    found = await database.across_guilds(
+        "SELECT guild_id, id FROM scenes WHERE status = 'running' OR painted < revision"
+    )
+    return [(guild, scene_id) for guild, scene_id in found]
+
+
+def _record(row: sqlite3.Row) -> SceneRecord:
+    return SceneRecord(
+        id=row["id"],
+        campaign_id=row["campaign_id"],
+        channel=row["channel_id"],
+        scene=SCENES[row["kind"]].model_validate_json(row["state"]),
+        prompt=row["prompt"],
+        revision=row["revision"],
+        undo_prompt=row["undo_prompt"],
+        undo_revision=row["undo_revision"],
+        placement=Placement.model_validate_json(row["placement"]),
+    )

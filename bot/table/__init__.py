@@ -1,0 +1,20 @@
+"""One step of play: load, authorise, apply the rules, commit."""
+
+from bot.rules.dice import Dice
+from bot.store.campaigns import Campaign
+from bot.store.database import Database
+from bot.store.journal import Undoable
+from bot.store.scenes import Placement
+from bot.table.campaigns import Campaigns
+from bot.table.parties import Parties
+from bot.table.scenes import Scenes
+
+# The store's records that the layers above get to see.
+__all__ = ["Campaign", "Placement", "Table", "Undoable"]
+
+
+class Table:
+    def __init__(self, database: Database, dice: Dice) -> None:
+        self.campaigns = Campaigns(database)
+        self.parties = Parties(database)
+        self.scenes = Scenes(database, dice)

@@ -1,0 +1,104 @@
+"""Add, edit and remove characters."""
+
+from dataclasses import dataclass, replace
+
+from bot.rules import entry, names
+from bot.rules.character import Character, Party
+from bot.rules.entry import Entry
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Corrected, SceneReason, Step
+from bot.store import journal, parties, scenes
+from bot.store.database import Database, Rows
+from bot.table.commit import commit_party, commit_step
+from bot.table.seat import Caller, Seat, changing, take_seat
+
+# A character's ID from a button, a name as typed, or nothing for the caller's only character.
+Which = int | str | None
+
+
+class RosterReason(Reason):
+    WHICH = "Which character? Give `character`: {options}."
+    GM_ASSIGNS = "Only the GM can hand a character to someone else."
+
+
+@dataclass(frozen=True)
+class PartyChange:
+    seat: Seat
+    character: Character
+    outdated: list[int]  # scenes whose cards need painting
+
+
+def choose(seat: Seat, which: Which) -> Character:
+    if isinstance(which, int):
+        return seat.party.get(which)
+    if which is not None:
+        return names.pick(which, {c.name: c for c in seat.party.characters}, "character")
+    match seat.party.where(seat.actor.may_act_for):
+        case []:
+            raise Refusal(SceneReason.NO_CHARACTER)
+        case [only]:
+            return only
+        case several:
+            raise Refusal(RosterReason.WHICH, options=names.options([c.name for c in several]))
+
+
+def own(seat: Seat, which: Which) -> Character:
+    """Choose a character that the caller may change."""
+    character = choose(seat, which)
+    seat.actor.must_act_for(character)
+    return character
+
+
+class Parties:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, caller: Caller, typed: Entry) -> PartyChange:
+        """Add a character. With no player named it is the caller's, or the GM's to run."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            _require_right_to_assign(seat, typed)
+            if not seat.actor.gm:
+                typed = typed | {"player": caller.user}
+            character = entry.create(await parties.next_id(rows, seat.campaign.id), typed)
+            return await _commit(rows, caller, seat, seat.party.having(character), character)
+
+    async def edit(self, caller: Caller, which: Which, typed: Entry) -> PartyChange:
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            character = entry.amend(own(seat, which), typed)
+            _require_right_to_assign(seat, typed)
+            return await _commit(rows, caller, seat, seat.party.having(character), character)
+
+    async def correct(self, caller: Caller, character_id: int, typed: Entry) -> PartyChange:
+        """Put stale numbers right. During a scene this is one of its steps, so undo can pass it."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            character = entry.amend(own(seat, character_id), typed)
+            party = seat.party.having(character)
+            record = await scenes.latest(rows, caller.channel)
+            if record is None or record.scene.over or party == seat.party:
+                return await _commit(rows, caller, seat, party, character)
+            step = Step(record.scene, party, (Corrected(name=character.name),)).settled()
+            outdated = await commit_step(rows, caller, seat, record, step)
+            return PartyChange(replace(seat, party=party), character, outdated)
+
+    async def remove(self, caller: Caller, character_id: int) -> PartyChange:
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            character = own(seat, character_id)
+            return await _commit(rows, caller, seat, seat.party.without(character.id), character)
+
+
+def _require_right_to_assign(seat: Seat, typed: Entry) -> None:
+    to_another = typed.get("no_player") or typed.get("player") not in (None, seat.actor.user)
+    if to_another and not seat.actor.gm:
+        raise Refusal(RosterReason.GM_ASSIGNS)
+
+
+async def _commit(
+    rows: Rows, caller: Caller, seat: Seat, party: Party, character: Character
+) -> PartyChange:
+    await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
+    outdated = await commit_party(rows, caller, seat, party)
+    return PartyChange(replace(seat, party=party), character, outdated)

@@ -1,0 +1,170 @@
+"""Start, play and end scenes, of whatever kind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.bestiary import bestiary
+from bot.rules import names
+from bot.rules.character import Party
+from bot.rules.dice import Dice
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import MAX_STAKES, Event, Scene, SceneReason, Situation, Terrain
+from bot.store import campaigns, journal, parties, scenes
+from bot.store.campaigns import Campaign
+from bot.store.database import Database, Rows
+from bot.store.journal import Undoable
+from bot.store.scenes import Placement, SceneRecord
+from bot.table.commit import commit_scene, commit_step
+from bot.table.seat import Caller, Seat, changing, reading_a_button, take_seat
+from bot.table.undo import undo_last
+
+
+class PlayReason(Reason):
+    BUSY = "A scene is already running here. `/scene show` brings its card down."
+    NO_SCENE = "No scene is running here. Start one with `/escape propose`."
+    LOST = "I have no record of that scene in this channel. Start one with `/escape propose`."
+    TOO_LATE = "Too late for that: the scene has moved on. The card shows what is being asked now."
+    UNDONE = "The GM has undone a step since that was shown. Choose again on the card."
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A scene with everything that its card is drawn from."""
+
+    record: SceneRecord
+    campaign: Campaign
+    party: Party
+
+
+@dataclass(frozen=True)
+class Played:
+    scene: Scene
+    events: tuple[Event, ...]
+    outdated: list[int]  # the scene's ID, then any others whose cards need painting
+    by_gm: bool
+
+    @property
+    def scene_id(self) -> int:
+        return self.outdated[0]
+
+
+class Scenes:
+    def __init__(self, database: Database, dice: Dice) -> None:
+        self._database = database
+        self._dice = dice
+
+    async def start(
+        self,
+        caller: Caller,
+        kind: type[Scene],
+        foes: str | None,
+        stakes: str | None,
+        terrain: Terrain | None,
+    ) -> Played:
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            campaign, last = seat.campaign, await scenes.latest(rows, caller.channel)
+            if last and not last.scene.over:
+                raise Refusal(PlayReason.BUSY)
+            situation = Situation()
+            if foes and foes.strip():
+                situation = Situation(foes=bestiary(campaign.settings.edition).read(foes))
+            elif last and last.campaign_id == campaign.id:
+                situation = last.scene.situation
+            situation = situation.but(
+                stakes=names.tidy(stakes or situation.stakes, "stakes", MAX_STAKES),
+                terrain=terrain or situation.terrain,
+            )
+            # Counting up, rather than rolling, lets narration avoid the lines it used last.
+            seed = caller.guild % 1000 + campaign.id + await scenes.count(rows, campaign.id)
+            scene = kind(settings=campaign.settings, situation=situation, seed=seed)
+            step = scene.begin(seat.party, seat.actor)
+            record = SceneRecord(await rows.next_id(), campaign.id, caller.channel, step.scene)
+            outdated = await commit_scene(rows, caller, seat, record, step)
+            return Played(step.scene, step.events, outdated, seat.actor.gm)
+
+    async def play(
+        self, caller: Caller, scene_id: int, prompt: int, action: Mapping[str, str]
+    ) -> Played:
+        async with changing(self._database, caller) as rows:
+            seat, record = await _find(rows, caller, scene_id)
+            _require_prompt(record, prompt)
+            with reading_a_button():
+                asked = record.scene.actions.validate_python(action)
+            step = record.scene.step(seat.party, seat.actor, asked, self._dice)
+            outdated = await commit_step(rows, caller, seat, record, step)
+            return Played(step.scene, step.events, outdated, seat.actor.gm)
+
+    async def stop(self, caller: Caller, scene_id: int | None = None) -> Played:
+        async with changing(self._database, caller) as rows:
+            seat, record = await _find(rows, caller, scene_id)
+            step = record.scene.stop(seat.party, seat.actor)
+            outdated = await commit_step(rows, caller, seat, record, step)
+            return Played(step.scene, step.events, outdated, seat.actor.gm)
+
+    async def undo(
+        self, caller: Caller, scene_id: int | None = None, revision: int | None = None
+    ) -> Played:
+        """Undo the last step. The result holds the scene as it was, and the events taken back."""
+        async with changing(self._database, caller) as rows:
+            seat, record = await _find(rows, caller, scene_id)
+            events, outdated = await undo_last(rows, caller, seat, record, revision)
+            return Played(record.scene, events, outdated, seat.actor.gm)
+
+    async def look(
+        self, caller: Caller, scene_id: int | None = None, prompt: int | None = None
+    ) -> tuple[Sitting, Seat]:
+        """Read a scene in the caller's channel. Given a prompt, it must still be current."""
+        async with self._database.reading(caller.guild) as rows:
+            seat, record = await _find(rows, caller, scene_id)
+        if prompt is not None:
+            if record.scene.over:
+                raise Refusal(SceneReason.OVER)
+            _require_prompt(record, prompt)
+        return Sitting(record, seat.campaign, seat.party), seat
+
+    async def behind_the_screen(
+        self, caller: Caller, scene_id: int
+    ) -> tuple[Sitting, Seat, Undoable | None]:
+        """Read a scene for its GM, with the step that undo would take back."""
+        async with self._database.reading(caller.guild) as rows:
+            seat, record = await _find(rows, caller, scene_id)
+            seat.actor.must_be_gm()
+            undoable = await journal.last_undoable(rows, record)
+        return Sitting(record, seat.campaign, seat.party), seat, undoable
+
+    async def sitting(self, guild: int, scene_id: int) -> Sitting:
+        async with self._database.reading(guild) as rows:
+            if (record := await scenes.get(rows, scene_id)) is None:
+                raise Refusal(PlayReason.LOST)
+            campaign = await campaigns.get(rows, record.campaign_id)
+            return Sitting(record, campaign, await parties.get(rows, campaign.id))
+
+    async def place(self, guild: int, scene_id: int, placement: Placement) -> None:
+        async with self._database.writing(guild) as rows:
+            await scenes.place(rows, scene_id, placement)
+
+    async def live(self) -> list[tuple[int, int]]:
+        return await scenes.live(self._database)
+
+
+async def _find(rows: Rows, caller: Caller, scene_id: int | None) -> tuple[Seat, SceneRecord]:
+    """Find the scene that a button names, or else the channel's last."""
+    if scene_id is None:
+        seat = await take_seat(rows, caller)
+        record = await scenes.latest(rows, caller.channel)
+        if record is None or record.campaign_id != seat.campaign.id:
+            raise Refusal(PlayReason.NO_SCENE)
+        return seat, record
+    record = await scenes.get(rows, scene_id)
+    if record is None or record.channel != caller.channel:
+        raise Refusal(PlayReason.LOST)
+    return await take_seat(rows, caller, await campaigns.get(rows, record.campaign_id)), record
+
+
+def _require_prompt(record: SceneRecord, prompt: int) -> None:
+    if prompt == record.prompt:
+        return
+    if record.scene.over:
+        raise Refusal(SceneReason.OVER)
+    raise Refusal(PlayReason.UNDONE if prompt < record.undo_prompt else PlayReason.TOO_LATE)

@@ -1,0 +1,71 @@
+"""Who is asking, and what they find at the table where they ask."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+from bot.rules.character import Party
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Actor
+from bot.store import campaigns, journal, parties
+from bot.store.campaigns import Campaign
+from bot.store.database import Database, Rows
+
+
+class SeatReason(Reason):
+    NO_CAMPAIGN = "This channel has no campaign yet. Whoever starts one is its GM."
+    OTHER_CAMPAIGN = "That was for a campaign which no longer plays in this channel."
+    GARBLED = "I don't know that button. `/scene show` posts a fresh card."
+
+
+class Replayed(Exception):  # noqa: N818 - not a fault
+    """Discord sent an interaction again that has already been applied."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    guild: int
+    channel: int
+    user: int
+    interaction: int
+    parent: int | None = None  # of a thread or a forum post
+    manages_server: bool = False
+    campaign: int | None = None  # the one that the pressed button was drawn for
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A campaign and its party, as one caller finds them."""
+
+    campaign: Campaign
+    party: Party
+    actor: Actor
+
+
+@asynccontextmanager
+async def changing(database: Database, caller: Caller) -> AsyncIterator[Rows]:
+    """Open the transaction for a caller's change, which must journal their interaction."""
+    async with database.writing(caller.guild) as rows:
+        if await journal.has(rows, caller.interaction):
+            raise Replayed
+        yield rows
+
+
+@contextmanager
+def reading_a_button() -> Iterator[None]:
+    """Turn values that no button of ours would carry into a refusal."""
+    try:
+        yield
+    except (KeyError, ValueError) as error:
+        raise Refusal(SeatReason.GARBLED) from error
+
+
+async def take_seat(rows: Rows, caller: Caller, campaign: Campaign | None = None) -> Seat:
+    """Seat the caller at a campaign: their channel's, unless one is given."""
+    campaign = campaign or await campaigns.at(rows, caller.channel, caller.parent)
+    if campaign is None:
+        raise Refusal(SeatReason.NO_CAMPAIGN)
+    if caller.campaign not in (None, campaign.id):
+        raise Refusal(SeatReason.OTHER_CAMPAIGN)
+    actor = Actor(user=caller.user, gm=caller.user in campaign.gms)
+    return Seat(campaign, await parties.get(rows, campaign.id), actor)

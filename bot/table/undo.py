@@ -1,0 +1,64 @@
+"""Take a scene's last step back, as a new revision."""
+
+from dataclasses import replace
+
+from bot.rules.character import Party
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Event, Step
+from bot.store import journal, parties, scenes
+from bot.store.database import Rows
+from bot.store.scenes import SceneRecord
+from bot.table.commit import commit_scene
+from bot.table.seat import Caller, Seat
+
+
+class UndoReason(Reason):
+    NOTHING = "There is no step left to undo in this scene. `/scene end` calls it off."
+    NOT_LAST = "Something else has happened since, so nothing was undone."
+    NEWER_SCENE = "A newer scene has started in this channel, so that one stays as it ended."
+    EDITED = (
+        "I can't undo that: {name} has been edited since, and the edit would be lost."
+        " Put the numbers right with **Correct HP** or `/party edit` instead."
+    )
+    PLAYED = "I can't undo that: another scene has changed {name} since. Undo that step first."
+    REMOVED = "I can't undo that: {name} has been removed from the party since."
+
+
+async def undo_last(
+    rows: Rows, caller: Caller, seat: Seat, record: SceneRecord, revision: int | None
+) -> tuple[tuple[Event, ...], list[int]]:
+    """Give the events undone and the scenes outdated. A revision says which step is meant."""
+    seat.actor.must_be_gm()
+    if (latest := await scenes.latest(rows, record.channel)) and latest.id != record.id:
+        raise Refusal(UndoReason.NEWER_SCENE)
+    if (entry := await journal.last_undoable(rows, record)) is None:
+        raise Refusal(UndoReason.NOTHING)
+    if revision not in (None, entry.revision):
+        raise Refusal(UndoReason.NOT_LAST)
+    party = await _restored(rows, seat, entry.before)
+    # People may have joined or left since, so the old state has to catch up.
+    step = Step(record.scene.model_validate(entry.before.scene), party).settled()
+    prompt, revision = record.prompt + 1, record.revision + 1
+    restored = replace(
+        record,
+        scene=step.scene,
+        prompt=prompt,
+        revision=revision,
+        undo_prompt=prompt,
+        undo_revision=revision,
+    )
+    await journal.strike(rows, record, entry.revision)
+    return entry.events, await commit_scene(rows, caller, seat, restored, step)
+
+
+async def _restored(rows: Rows, seat: Seat, before: journal.Before) -> Party:
+    party = seat.party
+    for was, became in before.characters:
+        now = party.find(was.id)
+        if now is None:
+            raise Refusal(UndoReason.REMOVED, name=was.name)
+        if now != became:
+            in_scene = await parties.changed_in(rows, seat.campaign.id, was.id)
+            raise Refusal(UndoReason.PLAYED if in_scene else UndoReason.EDITED, name=now.name)
+        party = party.having(was)
+    return party
