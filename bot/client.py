@@ -1,0 +1,86 @@
+"""The Discord client: it puts the table, the UI and the cogs together."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.rules.refusal import Reason, Refusal
+from bot.table import Table
+from bot.ui.painter import Painter
+from bot.ui.press import Press
+from bot.ui.router import Router
+from cogs.campaign.cog import CampaignCog
+from cogs.escape.cog import EscapeCog
+from cogs.help.cog import HelpCog
+from cogs.party.buttons import PartyButtons
+from cogs.party.cog import PartyCog
+from cogs.scene.cog import SceneCog
+
+_COGS = (CampaignCog, EscapeCog, HelpCog, PartyButtons, PartyCog, SceneCog)
+
+# Answering needs no permission. These let a card follow changes that were made elsewhere.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True
+)
+
+
+class ClientReason(Reason):
+    OUT_OF_DATE = "That command has changed since Discord showed it to you. Please type it again."
+
+
+class _Tree(app_commands.CommandTree["Rearguard"]):
+    async def on_error(
+        self, interaction: discord.Interaction["Rearguard"], error: app_commands.AppCommandError, /
+    ) -> None:
+        """Answer a command that failed before it reached its cog."""
+
+        async def fail(_: Press) -> None:
+            if isinstance(
+                error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+            ):
+                raise Refusal(ClientReason.OUT_OF_DATE)
+            raise error
+
+        if interaction.type is discord.InteractionType.application_command:
+            await self.client.router.answer(interaction, fail)
+
+
+class Rearguard(commands.Bot):
+    def __init__(self, table: Table) -> None:
+        # There is no voice here, so the host need not hear that its libraries are missing.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            tree_cls=_Tree,
+            # Neither is privileged. Messages are only counted, to tell when a card is buried.
+            intents=discord.Intents(guilds=True, guild_messages=True),
+            max_messages=None,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self.table = table
+        self.router = Router()
+        self.painter = Painter(self, table.scenes)
+        self._catching_up: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        for cog in _COGS:
+            await self.add_cog(cog(self.table, self.router, self.painter))
+        await self.tree.sync()
+        self._catching_up = asyncio.create_task(self.painter.catch_up())
+
+    async def close(self) -> None:
+        if self._catching_up:
+            self._catching_up.cancel()
+        await super().close()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self.router.route(interaction)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        if message.author != self.user:
+            self.painter.notice_message(message.channel.id)

@@ -1,0 +1,97 @@
+"""Read config.toml and the environment."""
+
+import difflib
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+DEFAULT_PATH = Path("config.toml")
+
+
+class ConfigError(Exception):
+    """The configuration is unusable, in a sentence that never holds one of its values."""
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class DiscordConfig(_Section):
+    token: SecretStr = SecretStr("")
+    api_url: str | None = Field(default=None, pattern=r"^https?://[^\s/]+(/\S*)?/api/v10/?$")
+    gateway_url: str | None = Field(default=None, pattern=r"^wss?://[^\s/]+\S*$")
+
+
+class StorageConfig(_Section):
+    path: str = Field(default="rearguard.db", pattern=r"^[^\x00]+$")
+
+
+class Config(_Section):
+    discord: DiscordConfig = DiscordConfig()
+    storage: StorageConfig = StorageConfig()
+
+    def token(self) -> str:
+        typed = os.environ.get("DISCORD_TOKEN", "").strip() or self.discord.token.get_secret_value()
+        # An env file keeps its quotes, and tokens get copied with their header's prefix.
+        token = typed.strip().strip("\"'").removeprefix("Bot ").strip()
+        if not token:
+            raise ConfigError(
+                "No bot token: set DISCORD_TOKEN, or put `token` under [discord] in config.toml."
+            )
+        if not re.fullmatch(r"[!-~]+", token):
+            raise ConfigError("The bot token holds a space or a stray character, so copy it again.")
+        return token
+
+
+_KEYS = {"discord": DiscordConfig.model_fields, "storage": StorageConfig.model_fields}
+_EXPECTED = {
+    "discord": "must be a section, written [discord]",
+    "storage": "must be a section, written [storage]",
+    "api_url": "must be an http or https address that ends in /api/v10",
+    "gateway_url": "must be a ws or wss address",
+    "path": "must be a file's path, in quotes",
+    "token": "must be in quotes",
+}
+
+
+def load(path: Path | None) -> Config:
+    """Load the named file, or config.toml if there is one."""
+    file = path or DEFAULT_PATH
+    try:
+        config = Config.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+    except FileNotFoundError:
+        if path not in (None, DEFAULT_PATH):
+            raise ConfigError(f"There is no config file at {file}.") from None
+        config = Config()
+    except OSError as error:
+        raise ConfigError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeError:
+        raise ConfigError(f"{file} is not UTF-8 text, so save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(
+            f"{file} is not valid TOML: {error}; use straight quotes and forward slashes."
+        ) from None
+    except ValidationError as error:
+        # pydantic's own message quotes the input, which may be the token.
+        raise ConfigError(f"In {file}, {_problem(error.errors()[0])}.") from None
+    # Relative to the file, so that the bot finds its data wherever it is started from.
+    database = file.parent / Path(config.storage.path).expanduser()
+    return config.model_copy(update={"storage": StorageConfig(path=str(database))})
+
+
+def _problem(error: Any) -> str:  # noqa: ANN401 - pydantic_core's ErrorDetails
+    *sections, key = map(str, error["loc"])
+    if error["type"] != "extra_forbidden":
+        return f"`{key}` {_EXPECTED[key]}"
+    # A token pasted where a key belongs would otherwise be printed as one.
+    named = f"`{key}`" if len(key) < 20 else "one key"
+    unknown = f"{named} is not a setting" + "".join(f" under [{name}]" for name in sections)
+    places = {name: f"[{name}]" for name in _KEYS} | {
+        name: f"`{name}` under [{section}]" for section, keys in _KEYS.items() for name in keys
+    }
+    near = difflib.get_close_matches(key.lower(), places, n=1)
+    return f"{unknown} (the nearest is {places[near[0]]})" if near else unknown

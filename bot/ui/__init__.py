@@ -1,0 +1,1 @@
+"""What all cogs share: cards, forms, button routing, painting and the error boundary."""

@@ -1,0 +1,46 @@
+"""What a button says about itself, in its `custom_id`: `play?scene=7&prompt=2&do=vote&choice=flee`.
+
+Nothing about a button is kept in memory, so it outlives the process that posted it. That makes
+every route and key part of the interface: add to them, but never rename one.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+from urllib.parse import parse_qsl, urlencode
+
+
+class Route(StrEnum):
+    """The routes that more than one cog draws buttons for. A cog keeps its others to itself."""
+
+    PLAY = "play"
+    SUBMIT = "submit"
+    ASK = "ask"
+    GM = "gm"
+    JOIN = "join"
+    CORRECT = "correct"
+    SHEET = "sheet"
+    PROPOSE = "propose"
+    START = "start"
+
+
+@dataclass(frozen=True)
+class Address:
+    route: str
+    values: Mapping[str, str]
+
+    @classmethod
+    def to(cls, route: str, /, **values: object) -> Self:
+        return cls(route, {name: str(v) for name, v in values.items() if v not in (None, "")})
+
+    @classmethod
+    def read(cls, custom_id: str) -> Self:
+        route, _, query = custom_id.partition("?")
+        return cls(route, dict(parse_qsl(query)))
+
+    def plus(self, **values: object) -> Self:
+        return self.to(self.route, **{**self.values, **values})
+
+    def __str__(self) -> str:
+        return f"{self.route}?{urlencode(self.values)}"

@@ -1,0 +1,95 @@
+"""Plain descriptions of messages and forms. Cogs make these, and `render` makes them Discord's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+from bot.ui.address import Address
+from bot.ui.text import Markdown
+
+
+class Tone(Enum):
+    ASKING = 0xE0A030
+    ACTING = 0x5865F2
+    DONE = 0x3BA55D
+    QUIET = 0x747F8D
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    address: Address
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    value: str
+    note: str = ""
+    chosen: bool = False
+
+
+@dataclass(frozen=True)
+class Menu:
+    """A drop-down. The chosen option's value is a query, which adds to the address."""
+
+    placeholder: str
+    address: Address
+    options: Sequence[Option]
+
+
+class Divider:
+    pass
+
+
+# A list of buttons is a row. Anything empty is left out, so a card can list what it might show.
+Block = Markdown | Divider | list[Button] | Menu | None
+
+
+@dataclass(frozen=True)
+class Card:
+    blocks: Sequence[Block]
+    tone: Tone | None = None  # without one, the card is a bare message
+    pings: Sequence[int] = ()
+
+
+def say(text: Markdown, *buttons: Button) -> Card:
+    return Card([text, list(buttons)])
+
+
+@dataclass(frozen=True)
+class TextField:
+    key: str
+    label: str
+    limit: int
+    value: str = ""
+    note: str = ""
+    example: str = ""
+    required: bool = False
+    long: bool = False
+
+
+@dataclass(frozen=True)
+class PickField:
+    key: str
+    label: str
+    options: Sequence[Option]
+    note: str = ""
+    required: bool = True
+
+
+@dataclass(frozen=True)
+class TickField:
+    key: str
+    label: str
+    ticked: bool
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    address: Address
+    fields: Sequence[Markdown | TextField | PickField | TickField | None]

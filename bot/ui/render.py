@@ -1,0 +1,126 @@
+"""Turn cards and forms into Discord's components, within Discord's limits.
+
+Each view is stopped before it is sent, so that discord.py does not keep it. Presses go to the
+router instead.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.ui.card import Block, Card, Divider, Form, Menu, Option, PickField, TextField, TickField
+from bot.ui.text import Markdown, clip, length
+
+MAX_TEXT = 4000
+MAX_OPTIONS = 25
+_MAX_ROW = 5
+_MAX_BUTTON_LABEL = 80
+_MAX_FORM_LABEL = 45
+_MAX_NOTE = 100
+
+
+def view(card: Card) -> ui.LayoutView:
+    layout = ui.LayoutView(timeout=None)
+    items = [item for n, block in enumerate(_fitted(card.blocks)) for item in _items(block, n)]
+    for item in [ui.Container(*items, accent_colour=card.tone.value)] if card.tone else items:
+        layout.add_item(item)
+    layout.stop()
+    return layout
+
+
+def allowed_mentions(card: Card) -> discord.AllowedMentions:
+    users = [discord.Object(user) for user in card.pings]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+
+
+def modal(form: Form, draft: Mapping[str, str]) -> ui.Modal:
+    """Render a form. The draft holds what was typed into it last time, if that was refused."""
+    shown = ui.Modal(title=clip(form.title, _MAX_FORM_LABEL), custom_id=str(form.address))
+    for field in filter(None, form.fields):
+        if isinstance(field, Markdown):
+            shown.add_item(ui.TextDisplay(field))
+        else:
+            label, note = clip(field.label, _MAX_FORM_LABEL), clip(field.note, _MAX_NOTE)
+            shown.add_item(
+                ui.Label(text=label, description=note or None, component=_input(field, draft))
+            )
+    shown.stop()
+    return shown
+
+
+def text_length(blocks: Sequence[Block]) -> int:
+    return sum(length(block) for block in blocks if isinstance(block, Markdown))
+
+
+def _fitted(blocks: Sequence[Block]) -> list[Block]:
+    """Shorten the longest text until all of it fits, so that a card can always be sent."""
+    fitted = list(blocks)
+    while (excess := text_length(fitted) - MAX_TEXT) > 0:
+        longest = max((block for block in fitted if isinstance(block, Markdown)), key=length)
+        limit = max(length(longest) - excess, length(longest) // 2)
+        fitted[fitted.index(longest)] = Markdown(clip(longest, limit))
+    return fitted
+
+
+def _items(block: Block, position: int) -> Iterator[ui.Item[Any]]:
+    if isinstance(block, Markdown) and block:
+        yield ui.TextDisplay(block)
+    elif isinstance(block, Divider):
+        yield ui.Separator()
+    elif isinstance(block, Menu) and block.options:
+        yield ui.ActionRow(
+            ui.Select(
+                # Menus may share an address, but custom IDs must differ within a message.
+                custom_id=str(block.address.plus(menu=position)),
+                placeholder=clip(block.placeholder, _MAX_NOTE),
+                options=_options(block.options),
+            )
+        )
+    elif isinstance(block, list):
+        buttons: list[ui.Item[Any]] = [
+            ui.Button(
+                label=clip(button.label, _MAX_BUTTON_LABEL),
+                custom_id=str(button.address),
+                style=discord.ButtonStyle[button.style],
+            )
+            for button in block
+        ]
+        for row in discord.utils.as_chunks(buttons, _MAX_ROW):
+            yield ui.ActionRow(*row)
+
+
+def _input(field: TextField | PickField | TickField, draft: Mapping[str, str]) -> ui.Item[Any]:
+    match field:
+        case TextField():
+            return ui.TextInput(
+                custom_id=field.key,
+                style=discord.TextStyle.long if field.long else discord.TextStyle.short,
+                default=draft.get(field.key, field.value) or None,
+                placeholder=clip(field.example, _MAX_NOTE) or None,
+                max_length=field.limit,
+                required=field.required,
+            )
+        case PickField():
+            return ui.Select(
+                custom_id=field.key,
+                options=_options(field.options),
+                required=field.required,
+                min_values=int(field.required),
+            )
+        case TickField():
+            ticked = draft.get(field.key, str(field.ticked)) == "True"
+            return ui.Checkbox(custom_id=field.key, default=ticked)
+
+
+def _options(options: Sequence[Option]) -> list[discord.SelectOption]:
+    return [
+        discord.SelectOption(
+            label=clip(option.label, _MAX_NOTE),
+            value=option.value,
+            description=clip(option.note, _MAX_NOTE) or None,
+            default=option.chosen,
+        )
+        for option in options[:MAX_OPTIONS]
+    ]

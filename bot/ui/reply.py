@@ -1,0 +1,79 @@
+"""Answer an interaction, in whichever way Discord still allows."""
+
+import asyncio
+from collections.abc import Mapping
+
+import discord
+from discord import InteractionResponseType as Kind
+
+from bot.ui import render
+from bot.ui.card import Card, Form, say
+from bot.ui.text import md
+
+
+class Reply:
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction = interaction
+        self._response = interaction.response
+        # The deadline's acknowledgement must not race the real answer.
+        self._lock = asyncio.Lock()
+        self._thinking = False
+
+    @property
+    def answered(self) -> bool:
+        return self._response.is_done() and not self._thinking
+
+    @property
+    def can_update(self) -> bool:
+        """Say whether the pressed message can be edited through this interaction."""
+        updating = (None, Kind.message_update, Kind.deferred_message_update)
+        return self._interaction.message is not None and self._response.type in updating
+
+    async def acknowledge(self) -> None:
+        """Buy time. Privacy is fixed at this point, so a command's wait is private."""
+        async with self._lock:
+            if not self._response.is_done():
+                self._thinking = self._interaction.message is None
+                await self._response.defer(ephemeral=True, thinking=self._thinking)
+
+    async def private(self, card: Card) -> None:
+        view = render.view(card)
+        async with self._lock:
+            if not self._response.is_done():
+                await self._response.send_message(view=view, ephemeral=True)
+            elif self._thinking:
+                await self._stop_thinking(card)
+            else:
+                await self._interaction.followup.send(view=view, ephemeral=True)
+
+    async def public(self, card: Card) -> int | None:
+        """Post a card for everyone, and give its message's ID."""
+        view, pings = render.view(card), render.allowed_mentions(card)
+        async with self._lock:
+            if not self._response.is_done():
+                sent = await self._response.send_message(view=view, allowed_mentions=pings)
+                return sent.message_id
+            if self._thinking:
+                await self._stop_thinking(say(md("Here it is.")))
+            followup = self._interaction.followup
+            return (await followup.send(view=view, allowed_mentions=pings, wait=True)).id
+
+    async def update(self, card: Card) -> None:
+        """Replace the pressed message."""
+        view = render.view(card)
+        async with self._lock:
+            if self._response.is_done():
+                await self._interaction.edit_original_response(view=view)
+            else:
+                await self._response.edit_message(view=view)
+
+    async def open(self, form: Form, draft: Mapping[str, str]) -> None:
+        async with self._lock:
+            if not self._response.is_done():
+                await self._response.send_modal(render.modal(form, draft))
+                return
+        await self.private(say(md("I was too slow to open that form. Please try once more.")))
+
+    async def _stop_thinking(self, card: Card) -> None:
+        await self._interaction.edit_original_response(view=render.view(card))
+        self._thinking = False

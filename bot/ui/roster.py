@@ -1,0 +1,75 @@
+"""How characters and the party are shown, wherever they appear."""
+
+from bot.rules.character import Character
+from bot.rules.settings import Settings
+from bot.rules.sheet_changes import SheetChange
+from bot.table.seat import Seat
+from bot.ui.address import Address, Route
+from bot.ui.card import Button, Card, Divider, Tone
+from bot.ui.text import Markdown, join, lines, md, mentions
+
+INSPIRED = "✨"
+
+
+def inspiration(settings: Settings) -> str:
+    return "Heroic Inspiration" if settings.edition == "2024" else "Inspiration"
+
+
+def vitals(character: Character) -> Markdown:
+    """Say "7/12 HP +3 temp ✨". It holds no user's text, so it also suits a label."""
+    temp = f" +{character.temp_hp} temp" if character.temp_hp else ""
+    inspired = f" {INSPIRED}" if character.inspiration else ""
+    return Markdown(f"{character.hp}/{character.max_hp} HP{temp}{inspired}")
+
+
+def labelled(character: Character) -> str:
+    return f"{character.name} · {vitals(character)}"
+
+
+def sheet_changes(changes: tuple[SheetChange, ...], settings: Settings) -> Markdown:
+    if not changes:
+        return md("**Copy to your sheets**\nNothing has changed.")
+    return lines(md("**Copy to your sheets**"), *(_change(c, settings) for c in changes))
+
+
+def _change(change: SheetChange, settings: Settings) -> Markdown:
+    parts = []
+    if change.hp:
+        parts.append(f"{change.hp:+} HP, now {change.hp_now}/{change.max_hp}")
+    if change.temp_hp:
+        parts.append(f"{change.temp_hp:+} temp HP, now {change.temp_hp_now}")
+    if change.inspiration:
+        parts.append(f"{'gains' if change.inspiration > 0 else 'spends'} {inspiration(settings)}")
+    what = Markdown("; ".join(parts).replace("-", "−"))
+    return md("- **{name}**: {what}", name=change.name, what=what)
+
+
+def party_card(seat: Seat) -> Card:
+    campaign, characters = seat.campaign, seat.party.characters
+    heading = md(
+        "## {name}\n-# GM {gms} · {edition} rules",
+        name=campaign.name,
+        gms=mentions(campaign.gms),
+        edition=campaign.settings.edition,
+    )
+    hint = md(
+        "-# Players: press **Join** and fill in one short form."
+        " When a fight goes badly, `/escape propose`."
+    )
+    buttons = [
+        Button("Join", Address.to(Route.JOIN, campaign=campaign.id), "primary"),
+        Button("My character", Address.to(Route.SHEET, campaign=campaign.id)),
+        Button("Correct HP", Address.to(Route.CORRECT, campaign=campaign.id)),
+    ]
+    roster = lines(*map(_member, characters)) or md("Nobody has joined yet.")
+    return Card([heading, roster, Divider(), hint, buttons], Tone.ACTING)
+
+
+def player_of(character: Character) -> Markdown:
+    return mentions([character.player]) if character.player else md("run by the GM")
+
+
+def _member(character: Character) -> Markdown:
+    status = md("dead") if character.dead else md("away") if character.away else None
+    title = md("**{name}**, level {level}", name=character.name, level=character.level)
+    return join(" · ", [title, status or vitals(character), player_of(character)])

@@ -1,0 +1,106 @@
+"""What a cog supplies to put a kind of scene on the table, and what it is given to draw with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+from urllib.parse import urlencode
+
+from bot.rules.character import Party
+from bot.rules.scene import Action, Actor, Event, Scene
+from bot.rules.vote import GM_SEAT
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button, Card, Form, Menu, Option
+from bot.ui.text import Markdown
+
+S = TypeVar("S", bound=Scene)
+
+# The keys of a `play` address that place the press. The rest spell its action.
+PLACING = frozenset({"scene", "prompt", "panel", "menu"})
+
+
+@dataclass(frozen=True)
+class Stage(Generic[S]):
+    scene: S
+    party: Party
+    gms: tuple[int, ...]
+    scene_id: int
+    prompt: int
+    panel: bool = False  # the GM's panel redraws itself after each press
+
+    def address(self, route: str, /, **values: object) -> Address:
+        panel = 1 if self.panel else None
+        return Address.to(route, scene=self.scene_id, prompt=self.prompt, panel=panel, **values)
+
+    def play(self, action: Action) -> Address:
+        return self.address(Route.PLAY, **_spelt(action))
+
+    def submit(self, action: Action) -> Address:
+        """Address a form. Its fields fill in, or replace, the action's of the same name."""
+        return self.address(Route.SUBMIT, **_spelt(action))
+
+    def menu(self, placeholder: str, actor: Actor, choices: Iterable[tuple[str, Action]]) -> Menu:
+        """Make a menu of those actions that the rules would allow."""
+        options = [
+            Option(label, urlencode(_spelt(action)))
+            for label, action in choices
+            if self.scene.allows(self.party, actor, action)
+        ]
+        return Menu(placeholder, self.address(Route.PLAY), options)
+
+    def users(self, seats: Iterable[int | None]) -> list[int]:
+        """Turn players, and the GM's seat or no player at all, into users to mention."""
+        users = (
+            user for seat in seats for user in (self.gms if seat in (None, GM_SEAT) else [seat])
+        )
+        return [user for user in dict.fromkeys(users) if user]
+
+    @property
+    def any_gm(self) -> Actor:
+        """Give an actor who may answer for everyone, to draw buttons that all the table sees."""
+        return Actor(user=self.gms[0], gm=True)
+
+    @property
+    def footer(self) -> list[Button]:
+        gm = Button("GM", Address.to(Route.GM, scene=self.scene_id))
+        if self.scene.over:
+            return [gm]
+        return [
+            Button("Correct HP", Address.to(Route.CORRECT, scene=self.scene_id)),
+            Button("Join", Address.to(Route.JOIN, scene=self.scene_id)),
+            gm,
+        ]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Everything that the channel should be showing of a scene."""
+
+    card: Card
+    # Short messages that mention whoever owes something, since an edit notifies nobody.
+    # Each is posted once under its key, and taken down when the key is gone.
+    calls: Mapping[str, Card] = field(default_factory=dict)
+    # What would not fit on the card, to follow it.
+    overflow: Sequence[Card] = ()
+
+
+class SceneView(ABC, Generic[S]):
+    @abstractmethod
+    def picture(self, stage: Stage[S]) -> Picture:
+        """Draw the scene for everyone. Nothing secret may affect this."""
+
+    @abstractmethod
+    def panel(self, stage: Stage[S], gm: Actor) -> Sequence[Block]:
+        """Draw the scene's own part of the GM's private panel."""
+
+    @abstractmethod
+    def ask(self, stage: Stage[S], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        """Answer an `ask` button with a form or a private card. Nothing changes."""
+
+    @abstractmethod
+    def recount(self, event: Event) -> Markdown | None:
+        """Say in a sentence what happened, for the one who did it and for undo."""
+
+
+def _spelt(action: Action) -> Mapping[str, str]:
+    return Address.to(Route.PLAY, **action.model_dump(mode="json")).values

@@ -1,0 +1,70 @@
+"""Markdown in which users' text stays text.
+
+Cards take only `Markdown`, and the way to make it is `md`, which escapes whatever it is given.
+"""
+
+import re
+from collections.abc import Iterable
+
+from bot.rules.refusal import Refusal
+
+_MARKS = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|:(?=\w+:)")
+_LIST_NUMBER = re.compile(r"^([0-9]+)([.)])")
+# No backslash stops a mention or a link in every client, but a zero-width space does.
+_LIVE = re.compile(r"@|:(?=//)|(?<=www)\.|(?<=\w)\.(?=\w+/)", re.IGNORECASE)
+
+
+class Markdown(str):
+    """Text that is safe to send as it is."""
+
+    __slots__ = ()
+
+
+def md(template: str, /, **values: object) -> Markdown:
+    """Fill our own template, escaping every value that is not `Markdown` already."""
+    return Markdown(template.format_map({name: _escaped(value) for name, value in values.items()}))
+
+
+def plain(text: object) -> Markdown:
+    return _escaped(text)
+
+
+def join(separator: str, parts: Iterable[Markdown | None]) -> Markdown:
+    return Markdown(separator.join(part for part in parts if part))
+
+
+def lines(*parts: Markdown | None) -> Markdown:
+    return join("\n", parts)
+
+
+def mentions(users: Iterable[int]) -> Markdown:
+    return Markdown(" ".join(f"<@{user}>" for user in users))
+
+
+def channel_links(channels: Iterable[int]) -> Markdown:
+    return Markdown(" ".join(f"<#{channel}>" for channel in channels))
+
+
+def sentence(refusal: Refusal) -> Markdown:
+    return md(refusal.reason.value, **refusal.facts)
+
+
+def length(text: str) -> int:
+    """Count UTF-16 units, the larger of the two ways in which Discord might count."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if length(text) <= limit:
+        return text
+    kept = text.encode("utf-16-le", "replace")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
+    return kept.rstrip(" \\") + "…"
+
+
+def _escaped(value: object) -> Markdown:
+    if isinstance(value, Markdown):
+        return value
+    if isinstance(value, int):
+        return Markdown(value)
+    text = _MARKS.sub(r"\\\g<0>", " ".join(str(value).split()))
+    return Markdown(_LIVE.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\\2", text)))

@@ -1,0 +1,1 @@
+"""Campaigns: starting one, and its channels, GMs and settings."""

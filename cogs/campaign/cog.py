@@ -1,0 +1,133 @@
+"""The /campaign commands."""
+
+import discord
+from discord import app_commands
+
+from bot.rules import names
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.settings import Edition
+from bot.table.campaigns import MAX_CAMPAIGN_NAME
+from bot.table.seat import SeatReason
+from bot.ui.address import Address, Route
+from bot.ui.card import Button, Card, Form, Option, PickField, TextField, say
+from bot.ui.feature import Choices, Feature, button, choices, command, form, remedy
+from bot.ui.press import Press, caller_of
+from bot.ui.roster import party_card
+from bot.ui.text import channel_links, lines, md, mentions, sentence
+from cogs.campaign import cards
+
+_Linkable = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel | discord.Thread
+
+
+class _Reason(Reason):
+    BOT = "A bot cannot be a GM."
+
+
+class CampaignCog(Feature):
+    campaign = app_commands.Group(name="campaign", description="Start and set up a campaign")
+
+    @campaign.command()
+    @app_commands.describe(name="What your group calls it", edition="The rules (default: 2014)")
+    @command
+    async def start(self, press: Press, name: str, edition: Edition = "2014") -> None:
+        """Start a campaign in this channel, with you as its GM"""
+        await press.public(
+            party_card(await self.table.campaigns.start(press.caller, name, edition))
+        )
+
+    @campaign.command()
+    @command
+    async def show(self, press: Press) -> Card:
+        """Show the campaign's GMs, channels and losses"""
+        return cards.overview_card(await self.table.campaigns.overview(press.caller))
+
+    @campaign.command()
+    @app_commands.describe(
+        campaign="Which campaign (default: your only one)",
+        channel="A channel, forum or thread (default: this one)",
+        remove="Unlink the channel instead",
+    )
+    @command
+    async def link(
+        self,
+        press: Press,
+        campaign: str | None = None,
+        channel: _Linkable | None = None,
+        remove: bool = False,
+    ) -> Card:
+        """Play one of your campaigns in another channel too"""
+        target = channel.id if channel else press.caller.channel
+        if remove:
+            linked = await self.table.campaigns.unlink(press.caller, target)
+        else:
+            linked = await self.table.campaigns.link(press.caller, campaign, target)
+        return say(
+            md(
+                "**{name}** {plays} in {channel}.",
+                name=linked.name,
+                plays="no longer plays" if remove else "now plays",
+                channel=channel_links([target]),
+            )
+        )
+
+    @link.autocomplete("campaign")
+    async def _campaigns(self, interaction: discord.Interaction, typed: str) -> Choices:
+        mine = await self.table.campaigns.linkable(caller_of(interaction))
+        return choices(names.resembling(typed, [campaign.name for campaign in mine]))
+
+    @campaign.command()
+    @app_commands.describe(user="Who", remove="Remove them as a GM instead")
+    @command
+    async def gm(self, press: Press, user: discord.User, remove: bool = False) -> None:
+        """Add or remove a GM"""
+        if user.bot:
+            raise Refusal(_Reason.BOT)
+        campaign = await self.table.campaigns.set_gm(press.caller, user.id, gm=not remove)
+        now = md("**{name}** is now run by {gms}.", name=campaign.name, gms=mentions(campaign.gms))
+        await press.public(say(now))
+
+    @campaign.command()
+    @command
+    async def settings(self, press: Press) -> Card:
+        """See or change the campaign's rules"""
+        seat = await self.table.campaigns.seat(press.caller)
+        return cards.settings_panel(seat.campaign, editable=seat.actor.gm)
+
+    @button(cards.SETTING)
+    async def _change_setting(self, press: Press) -> Card:
+        setting, choice = press.text("setting"), press.text("choice")
+        campaign = await self.table.campaigns.configure(press.caller, setting, choice)
+        return cards.settings_panel(campaign, editable=True)
+
+    @remedy
+    async def _offer_to_start(self, press: Press, refusal: Refusal) -> Card | None:
+        if refusal.reason is not SeatReason.NO_CAMPAIGN:
+            return None
+        has_one = await self.table.campaigns.linkable(press.caller)
+        link = md("To play one that you already run here too, use `/campaign link`.")
+        return say(
+            lines(sentence(refusal), link if has_one else None),
+            Button("Start a campaign", Address.to(Route.START), "primary"),
+        )
+
+    @button(Route.START)
+    async def _open_start(self, press: Press) -> Form:
+        editions = [Option("2014 rules", "2014", chosen=True), Option("2024 rules", "2024")]
+        return Form(
+            "Start a campaign",
+            Address.to(Route.START),
+            [
+                TextField(
+                    "name", "Name", MAX_CAMPAIGN_NAME, example="The Goblin Road", required=True
+                ),
+                PickField("edition", "Edition", editions),
+            ],
+        )
+
+    @form(Route.START)
+    async def _start_by_form(self, press: Press) -> None:
+        edition: Edition = "2024" if press.text("edition") == "2024" else "2014"
+        seat = await self.table.campaigns.start(press.caller, press.text("name"), edition)
+        if press.can_update:
+            await press.update(say(md("You are the GM. `/campaign settings` has the house rules.")))
+        await press.public(party_card(seat))

@@ -1,0 +1,1 @@
+"""Escape: the vote to flee, the retreats and the story of them."""

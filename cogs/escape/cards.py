@@ -1,0 +1,175 @@
+"""The cards of an escape that is under way."""
+
+from collections.abc import Iterable
+
+from bot.rules.character import Character
+from bot.rules.escape.actions import CastVote, LetOut, NameLoss
+from bot.rules.escape.events import GotOut
+from bot.rules.escape.getaway import Getaway
+from bot.rules.escape.retreats import Retreat
+from bot.rules.escape.scene import Escape
+from bot.rules.names import listed
+from bot.rules.scene import Situation
+from bot.rules.vote import GM_SEAT, seats
+from bot.ui.address import Route
+from bot.ui.card import Block, Button, Card, Divider, Tone
+from bot.ui.roster import INSPIRED, inspiration, vitals
+from bot.ui.stage import Picture, Stage
+from bot.ui.text import Markdown, join, lines, md, mentions, plain
+from cogs.escape import questions
+
+_RETREATS = (
+    "-# **Brave** · take your level in damage, gain {mark}\n"
+    "-# **Inspired** · spend {mark} ({inspiration})\n"
+    "-# **Assisted** · a friend helps, and gains {mark}\n"
+    "-# **Tough** · at 0 HP, spend {mark} to rise to 1\n"
+    "-# **Desperate** · at 0 HP, rise to 1; a helper takes their level in damage"
+)
+
+
+def vote(stage: Stage[Escape]) -> Picture:
+    scene = stage.scene
+    cast = scene.cast(stage.party)
+    waiting = stage.users(scene.vote.waiting(cast))
+    if seats(cast) == (GM_SEAT,):
+        rule = md("Nobody here has a player, so the GM decides. Fleeing ends the fight at once.")
+    else:
+        rule = md("If every player agrees, the fight ends at once, with no opportunity attacks.")
+    if scene.settings.escape_style == "flee":
+        rule = join(" ", [rule, md("Everyone gets away, but the campaign suffers a loss.")])
+    blocks: list[Block] = [
+        lines(heading("Do you flee?", scene.situation), rule),
+        Divider(),
+        lines(*(_ballot(scene, c, seats(cast)) for c in cast), _left_out(stage)),
+        _waiting_for(waiting),
+        [
+            Button("Flee", stage.play(CastVote(choice="flee")), "primary"),
+            Button("Stand", stage.play(CastVote(choice="stand")), "danger"),
+        ],
+        stage.footer,
+    ]
+    return Picture(
+        Card(blocks, Tone.ASKING), {"vote": questions.call(waiting, md("flee or stand?"))}
+    )
+
+
+def retreats(stage: Stage[Escape]) -> Picture:
+    scene, getaway = stage.scene, stage.scene.getaway(stage.party)
+    asking = {request.character for request in getaway.unanswered}
+    choosing = [c for c in getaway.still_in if c.id not in asking]
+    stuck = getaway.stuck
+    choosers = stage.users(c.player for c in choosing if c not in stuck)
+    asked = questions.open_questions(stage)
+    buttons = [
+        Button(
+            retreat.title(),
+            stage.address(Route.ASK, **{"for": retreat}),
+            "primary" if any(not getaway.closed(retreat, c) for c in choosing) else "secondary",
+        )
+        for retreat in Retreat
+    ]
+    waiting = [*choosers, *(user for question in asked for user in question.users)]
+    blocks: list[Block] = [
+        heading("The party flees", scene.situation),
+        lines(*(_progress(getaway, c) for c in getaway.cast), _left_out(stage)),
+        _waiting_for(dict.fromkeys([*waiting, *(stage.gms if stuck else ())])),
+        Divider(),
+    ]
+    if getaway.still_in:
+        legend = md(_RETREATS, mark=INSPIRED, inspiration=inspiration(scene.settings))
+        blocks += [lines(md("Each character takes one retreat."), legend), buttons]
+    blocks += [*questions.on_card(stage, asked), *_way_out(stage, stuck), stage.footer]
+    # The key stays while anyone has yet to choose, so the table is called once, not at each turn.
+    fresh = stage.users(c.player for c in choosing if c not in stuck and not getaway.request_of(c))
+    calls = {"retreats": questions.call(fresh, md("choose a retreat."))} if fresh else {}
+    calls |= {question.key: question.call for question in asked} | questions.declined(stage)
+    if stuck and not waiting:
+        calls["stuck"] = questions.call(
+            stage.gms, md("someone has no retreat open, and needs you.")
+        )
+    return Picture(Card(blocks, Tone.ACTING), calls)
+
+
+def loss(stage: Stage[Escape]) -> Picture:
+    buttons = [Button("Name the loss", stage.address(Route.ASK, **{"for": "loss"}), "primary")]
+    if stage.scene.allows(stage.party, stage.any_gm, NameLoss()):
+        buttons.insert(0, Button("Use the stakes", stage.play(NameLoss()), "primary"))
+    blocks: list[Block] = [
+        heading("The party flees", stage.scene.situation),
+        md(
+            "Everyone gets away, carrying the fallen. The price is a **campaign loss**: "
+            "a setback in the story, which the GM names."
+        ),
+        _waiting_for(stage.gms),
+        buttons,
+        stage.footer,
+    ]
+    call = questions.call(stage.gms, md("name the campaign loss."))
+    return Picture(Card(blocks, Tone.ACTING), {"loss": call})
+
+
+def heading(title: str, situation: Situation) -> Markdown:
+    foes = listed(foes.counted for foes in situation.foes)
+    facing = md("Facing {foes}", foes=foes) if foes else None
+    setting = join(" · ", [facing, plain(situation.terrain or "")])
+    return lines(
+        md("## {title}", title=title),
+        md("-# {setting}", setting=setting) if setting else None,
+        md("-# At stake: {stakes}", stakes=situation.stakes) if situation.stakes else None,
+    )
+
+
+def how_out(out: GotOut) -> Markdown:
+    if out.retreat is None:
+        return md("let out by the GM" if out.by_gm else "with the party")
+    how = plain(out.retreat.title())
+    if out.other:
+        link = "for" if out.retreat is Retreat.BRAVE else "with"
+        how = md("{how}, {link} {other}", how=how, link=link, other=out.other)
+    return join(", ", [how, md("by the GM") if out.by_gm or out.help_by_gm else None])
+
+
+def _ballot(scene: Escape, character: Character, voters: tuple[int, ...]) -> Markdown:
+    seat = character.player or GM_SEAT
+    if seat not in voters:
+        return _line("▫️", character, md("no player, no vote"))
+    if (ballot := scene.vote.ballots.get(seat)) is None:
+        return _line("⏳", character, None)
+    mark, verb = ("🏃", "flees") if ballot.choice == "flee" else ("⚔️", "stands")
+    return _line(mark, character, plain(f"{verb}, by the GM" if ballot.by_gm else verb))
+
+
+def _progress(getaway: Getaway, character: Character) -> Markdown:
+    if out := next((out for out in getaway.progress.out if out.character == character.id), None):
+        return _line("✅", character, how_out(out))
+    if request := getaway.request_of(character):
+        note = "help declined, choosing again" if request.declined else "asking for help"
+        return _line("⏳" if request.declined else "🤝", character, plain(note))
+    return _line("⏳", character, None)
+
+
+def _line(mark: str, character: Character, note: Markdown | None) -> Markdown:
+    who = md("{mark} **{name}** {vitals}", mark=mark, name=character.name, vitals=vitals(character))
+    return join(" · ", [who, note])
+
+
+def _left_out(stage: Stage[Escape]) -> Markdown | None:
+    names = listed(c.name for c in stage.party.present if c.id in stage.scene.left_out)
+    return md("-# Left out by the GM: {names}", names=names) if names else None
+
+
+def _waiting_for(users: Iterable[int]) -> Markdown:
+    return md("-# Waiting for {users}", users=mentions(users))
+
+
+def _way_out(stage: Stage[Escape], stuck: tuple[Character, ...]) -> list[Block]:
+    if not stuck:
+        return []
+    names = listed(c.name for c in stuck) if len(stuck) <= 3 else f"{len(stuck)} characters"
+    return [
+        md(
+            "⚠️ No retreat is open to {names} just now. The GM can let them out for free.",
+            names=names,
+        ),
+        [Button("Let out", stage.play(LetOut()), "success")],
+    ]

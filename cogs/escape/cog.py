@@ -1,0 +1,59 @@
+"""The /escape command."""
+
+import discord
+from discord import app_commands
+
+from bot.bestiary import bestiary
+from bot.rules.bestiary import MAX_TYPED
+from bot.rules.escape.scene import Escape
+from bot.rules.scene import Terrain
+from bot.table.seat import reading_a_button
+from bot.ui.address import Route
+from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.press import Press
+from cogs.escape.view import EscapeView
+
+
+class EscapeCog(Feature):
+    escape = app_commands.Group(name="escape", description="Get out of a fight")
+
+    async def cog_load(self) -> None:
+        self.painter.views[Escape.kind] = EscapeView()
+
+    @escape.command()
+    @app_commands.describe(
+        foes="Like 4 goblins and a wolf, or 3 CR 2 (default: those of the last scene)",
+        stakes="What the foes win if the party runs",
+        terrain="Where this is, for the story",
+    )
+    @app_commands.choices(
+        terrain=[app_commands.Choice(name=t.value, value=t.value) for t in Terrain]
+    )
+    @command
+    async def propose(
+        self,
+        press: Press,
+        foes: str | None = None,
+        stakes: str | None = None,
+        terrain: str | None = None,
+    ) -> None:
+        """Propose that the party flees. It counts as your vote"""
+        await self._propose(press, foes, stakes, terrain)
+
+    @propose.autocomplete("foes")
+    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
+        seat = await self.seat_for_autocomplete(interaction)
+        edition = seat.campaign.settings.edition if seat else "2014"
+        return choices(bestiary(edition).complete(typed[:MAX_TYPED]))
+
+    @button(Route.PROPOSE)
+    async def _propose_by_button(self, press: Press) -> None:
+        await self._propose(press, *map(press.values.get, ("foes", "stakes", "terrain")))
+
+    async def _propose(
+        self, press: Press, foes: str | None, stakes: str | None, terrain: str | None
+    ) -> None:
+        with reading_a_button():
+            where = Terrain(terrain) if terrain else None
+        played = await self.table.scenes.start(press.caller, Escape, foes, stakes, where)
+        await self.painter.report(press, played.outdated)

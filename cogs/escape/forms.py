@@ -1,0 +1,149 @@
+"""The forms of an escape: a retreat with its narration, and the campaign loss."""
+
+from collections.abc import Sequence
+
+from bot.rules.character import Character
+from bot.rules.escape.actions import MAX_WORDS, NameLoss, TakeRetreat
+from bot.rules.escape.getaway import Getaway
+from bot.rules.escape.retreats import Retreat
+from bot.rules.escape.scene import Escape
+from bot.rules.names import listed
+from bot.rules.scene import MAX_STAKES, Actor
+from bot.ui.address import Address, Route
+from bot.ui.card import Button, Card, Form, Option, PickField, TextField, say
+from bot.ui.roster import labelled
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md, plain, sentence
+
+_REASONS_SHOWN = 6
+_EFFECT = {
+    Retreat.BRAVE: "Cover the others: take {damage} damage, and gain Inspiration or give it away.",
+    Retreat.INSPIRED: "Find your own way out, by spending Inspiration.",
+    Retreat.ASSISTED: "A friend gets you out, if their player agrees, and gains Inspiration.",
+    Retreat.TOUGH: "Get back up at 1 HP, by spending Inspiration.",
+    Retreat.DESPERATE: (
+        "A friend comes back for you, if their player agrees, and takes their own level in damage."
+        " You rise to 1 HP."
+    ),
+}
+_EXAMPLE = {
+    Retreat.BRAVE: "I plant my shield in the gap and hold until the last one is through.",
+    Retreat.INSPIRED: "I kick over the lantern and slip away in the smoke.",
+    Retreat.ASSISTED: "A hand grabs my collar and hauls me over the wall.",
+    Retreat.TOUGH: "Not here, and not today. I get up.",
+    Retreat.DESPERATE: "I wake up slung over a shoulder, still clutching my hat.",
+}
+
+
+def retreat(stage: Stage[Escape], actor: Actor, retreat: Retreat) -> Form | Card:
+    """Open the form for those of the actor's characters who may take it, or say why none may."""
+    stage.scene.during("retreats")
+    getaway = stage.scene.getaway(stage.party)
+    playable = stage.scene.playable(stage.party, actor)
+    # With nobody left to choose for, let the rules say so about the first.
+    choosing = [c for c in playable if c in getaway.still_in] or [
+        getaway.not_yet_out(playable[0].id)
+    ]
+    takers = [c for c in choosing if not getaway.closed(retreat, c)]
+    if not takers:
+        return _closed(stage, getaway, retreat, choosing)
+    only = takers[0] if len(takers) == 1 else None
+    action = TakeRetreat(retreat=retreat, character=takers[0].id)
+    earlier = getaway.request_of(only) if only else None
+    effect = md(_EFFECT[retreat], damage=only.level if only else "your level in")
+    return Form(
+        f"{retreat.title()} retreat" + (f": {only.name}" if only else ""),
+        stage.submit(action),
+        [
+            lines(effect, _prompts(only) if only else None),
+            None if only else _who(takers),
+            _other(retreat, only, _others(stage, actor, action, takers)),
+            TextField(
+                "words",
+                "How do you get away?",
+                MAX_WORDS,
+                earlier.words if earlier else "",
+                note="In keeping with a trait, ideal, bond or flaw. Leave it empty and I tell it.",
+                example=_EXAMPLE[retreat],
+                long=True,
+            ),
+        ],
+    )
+
+
+def loss(stage: Stage[Escape], actor: Actor) -> Form:
+    stage.scene.guard(stage.party, actor, NameLoss(words="a setback"))
+    field = TextField(
+        "words",
+        "What goes wrong because they ran?",
+        MAX_STAKES,
+        stage.scene.situation.stakes,
+        example="The goblins burn the mill.",
+        required=True,
+        long=True,
+    )
+    return Form("Campaign loss", stage.submit(NameLoss()), [field])
+
+
+def _others(
+    stage: Stage[Escape], actor: Actor, action: TakeRetreat, takers: Sequence[Character]
+) -> list[Character]:
+    """List who could be the helper, or the one protected, for any of these takers."""
+    scene, party = stage.scene, stage.party
+    return [
+        other
+        for other in scene.cast(party)
+        if any(
+            scene.allows(party, actor, action.but(character=t.id, other=other.id)) for t in takers
+        )
+    ]
+
+
+def _prompts(character: Character) -> Markdown:
+    return lines(
+        *(
+            md("> **{part}:** {text}", part=part.title(), text=text)
+            for part, text in character.personality.items()
+        )
+    )
+
+
+def _who(takers: Sequence[Character]) -> PickField:
+    def prompt(character: Character) -> str:
+        return " ".join(f"{part.title()}: {text}" for part, text in character.personality.items())
+
+    options = [Option(labelled(c), str(c.id), prompt(c), chosen=c is takers[0]) for c in takers]
+    return PickField("character", "Who takes it?", options)
+
+
+def _other(retreat: Retreat, only: Character | None, others: list[Character]) -> PickField | None:
+    if retreat.needs_helper:
+        options = [Option(labelled(c), str(c.id), chosen=len(others) == 1) for c in others]
+        return PickField("other", "Who helps?", options)
+    protected = [Option(labelled(c), str(c.id)) for c in others if c != only]
+    if retreat is not Retreat.BRAVE or not protected:
+        return None
+    note = "They get the Inspiration. Leave this empty to keep it."
+    return PickField("other", "Protecting anyone?", protected, note, required=False)
+
+
+def _closed(
+    stage: Stage[Escape], getaway: Getaway, retreat: Retreat, choosing: Sequence[Character]
+) -> Card:
+    def why(character: Character) -> Markdown:
+        refusal = getaway.closed(retreat, character)
+        instead = listed((other.title() for other in getaway.open_to(character)), "or")
+        return md(
+            "{reason} Take **{instead}** instead."
+            if instead
+            else "{reason} The GM can let them out.",
+            reason=sentence(refusal) if refusal else plain(""),
+            instead=instead,
+        )
+
+    only = choosing[0].id if len(choosing) == 1 else None
+    correct = Address.to(Route.CORRECT, scene=stage.scene_id, character=only)
+    return say(
+        lines(*map(why, choosing[:_REASONS_SHOWN])),
+        Button("Correct HP or Inspiration", correct),
+    )

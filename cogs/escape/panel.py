@@ -1,0 +1,73 @@
+"""The escape's part of the GM's panel."""
+
+from bot.rules.escape.actions import (
+    BringBack,
+    CastVote,
+    FleeForTheRest,
+    LeaveOut,
+    LetOut,
+    SetNature,
+)
+from bot.rules.escape.scene import Escape
+from bot.rules.foes import Nature
+from bot.rules.names import listed
+from bot.rules.scene import Actor
+from bot.rules.vote import seats, spoken_for
+from bot.ui.card import Block, Button
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+
+_NEXT = {
+    Nature.HUNTER: "They give chase.",
+    Nature.GUARD: "They hold their post and send word.",
+    Nature.THINKER: "Unhurt, they may give chase. Hurt, they heal and strengthen their defences.",
+    Nature.AUTOMATON: "They follow orders, which usually end once the party is out of sight.",
+}
+_NATURES = {
+    Nature.HUNTER: "Hunters: predators, the starving, killers",
+    Nature.GUARD: "Guards: they have a post to keep",
+    Nature.THINKER: "Thinkers: they weigh it up",
+    Nature.AUTOMATON: "Automatons: golems, commanded undead",
+}
+
+
+def blocks(stage: Stage[Escape], gm: Actor) -> list[Block]:
+    """List every control. The rules empty those that do not apply now."""
+    scene, party = stage.scene, stage.party
+    cast = scene.cast(party)
+    voters = [(listed(c.name for c in spoken_for(cast, seat)), seat) for seat in seats(cast)]
+    rest = Button("Vote Flee for everyone left", stage.play(FleeForTheRest()), "primary")
+    choosing = scene.stage == "retreats" and not scene.over
+    natures = stage.menu(
+        "Change their nature…", gm, [(label, SetNature(nature=n)) for n, label in _NATURES.items()]
+    )
+    return [
+        md("To choose or answer for a player, press their button on the card.")
+        if choosing
+        else None,
+        [rest] if scene.allows(party, gm, FleeForTheRest()) else None,
+        stage.menu("Vote Flee for…", gm, [(n, CastVote(choice="flee", seat=s)) for n, s in voters]),
+        stage.menu(
+            "Vote Stand for…", gm, [(n, CastVote(choice="stand", seat=s)) for n, s in voters]
+        ),
+        stage.menu("Let out for free…", gm, [(c.name, LetOut(character=c.id)) for c in cast]),
+        stage.menu("Leave out…", gm, [(c.name, LeaveOut(character=c.id)) for c in cast]),
+        stage.menu("Bring back…", gm, [(c.name, BringBack(character=c.id)) for c in party.present]),
+        _what_next(scene) if natures.options else None,
+        natures,
+    ]
+
+
+def _what_next(scene: Escape) -> Markdown:
+    return lines(
+        md("**What the foes do next**"),
+        *(
+            md(
+                "- **{who}** ({nature}): {next}",
+                who=listed(foes.counted for foes in group) or "The foes",
+                nature=nature,
+                next=_NEXT[nature],
+            )
+            for nature, group in scene.natures.items()
+        ),
+    )

@@ -1,0 +1,71 @@
+"""The card of an escape that is over."""
+
+from bot.rules.escape.scene import Escape
+from bot.rules.names import listed
+from bot.ui.card import Block, Card, Divider, Tone
+from bot.ui.render import MAX_TEXT, text_length
+from bot.ui.roster import sheet_changes
+from bot.ui.stage import Picture, Stage
+from bot.ui.text import Markdown, join, length, lines, md
+from cogs.escape import narration
+from cogs.escape.cards import heading
+
+# Leaves room for the painter's own notes.
+_ROOM = MAX_TEXT - 100
+_EFFECTS_END = md(
+    "**Effects end**\nThe getaway takes minutes, so everything measured in rounds or minutes is"
+    " over, and so is all concentration, helpful or not."
+)
+
+
+def picture(stage: Stage[Escape]) -> Picture:
+    scene = stage.scene
+    if scene.stage == "escaped":
+        return _escaped(stage)
+    if scene.stage == "stood":
+        title = "The party stands"
+        text = md(
+            "{names} would not run, so the fight goes on. Anyone can `/escape propose` again.",
+            names=listed(scene.standing),
+        )
+    else:
+        title = "The escape is called off"
+        text = md("The GM ended it." if scene.stopped else "Nobody is left in it.")
+    changes = sheet_changes(scene.changes, scene.settings) if scene.changes else None
+    return Picture(Card([heading(title, scene.situation), text, changes, stage.footer], Tone.QUIET))
+
+
+def _escaped(stage: Stage[Escape]) -> Picture:
+    scene = stage.scene
+    by_gm = listed(out.name for out in scene.progress.out if out.by_gm or out.help_by_gm)
+    top = heading("The party gets away", scene.situation)
+    rest: list[Block] = [
+        Divider(),
+        md("**Campaign loss**\n{loss}", loss=scene.loss) if scene.loss else None,
+        _EFFECTS_END,
+        sheet_changes(scene.changes, scene.settings),
+        lines(
+            md("-# The GM had a hand in the retreat of {names}.", names=by_gm) if by_gm else None,
+            md("-# The **GM** button privately says what the foes do next."),
+        ),
+        stage.footer,
+    ]
+    story = narration.tell(scene)
+    if length(_paragraph(story)) + text_length([top, *rest]) <= _ROOM:
+        return Picture(Card([top, _paragraph(story), *rest], Tone.DONE))
+    # A big party's story gets messages of its own, so that nobody's words are cut.
+    card = Card([top, md("The story follows below."), *rest], Tone.DONE)
+    return Picture(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])
+
+
+def _paragraph(sentences: list[Markdown]) -> Markdown:
+    return join(" ", sentences)
+
+
+def _pages(story: list[Markdown]) -> list[Markdown]:
+    pages: list[list[Markdown]] = [[]]
+    for sentence in story:
+        if length(_paragraph([*pages[-1], sentence])) > MAX_TEXT:
+            pages.append([])
+        pages[-1].append(sentence)
+    return [_paragraph(page) for page in pages]

@@ -1,0 +1,46 @@
+"""The /help command."""
+
+from discord import app_commands
+
+from bot.rules.refusal import Refusal
+from bot.ui.address import Address, Route
+from bot.ui.card import Button, Card, Divider, Tone
+from bot.ui.feature import Feature, command
+from bot.ui.press import Press
+from bot.ui.text import md
+
+_GUIDE = (
+    md(
+        "## Rearguard\n"
+        "When a fight goes badly, anyone types `/escape propose`. If every player presses **Flee**,"
+        " the fight ends at once. Each character picks a retreat, and I tell the story."
+    ),
+    md(
+        "**Players**\n"
+        "- **Join** adds your character, with one short form.\n"
+        "- **Correct HP** puts my numbers right when your real sheet differs.\n"
+        "- `/party show`, `edit` and `away` look after your character.\n"
+        "- `/scene show` brings back a card that has scrolled away."
+    ),
+    md(
+        "**GMs**\n"
+        "- `/campaign start` begins a campaign. `settings`, `link`, `gm` and `show` manage it.\n"
+        "- `/party add` and `remove` work for anyone's character.\n"
+        "- Press any retreat or answer to choose for a player. **GM** opens your private panel.\n"
+        "- `/scene undo` takes back a step, and `/scene end` stops a scene.\n"
+        "- Type foes loosely: `4 goblins and a wolf`, `3 CR ½`, `Grukk CR 3`."
+    ),
+)
+
+
+class HelpCog(Feature):
+    @app_commands.command()
+    @command
+    async def help(self, press: Press) -> Card:
+        """What Rearguard does, and how to start"""
+        try:
+            campaign = (await self.table.campaigns.seat(press.caller)).campaign
+            first_step = Button("Join", Address.to(Route.JOIN, campaign=campaign.id))
+        except Refusal:
+            first_step = Button("Start a campaign", Address.to(Route.START), "primary")
+        return Card([*_GUIDE, Divider(), [first_step]], Tone.QUIET)

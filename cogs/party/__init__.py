@@ -1,0 +1,1 @@
+"""The party: joining, editing and correcting characters."""

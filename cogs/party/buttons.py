@@ -1,0 +1,133 @@
+"""The party by buttons alone: joining, the sheet and its forms, and correcting stale numbers."""
+
+from bot.rules.character import Character
+from bot.rules.entry import Entry
+from bot.rules.refusal import Refusal
+from bot.rules.scene import SceneReason
+from bot.table.parties import own
+from bot.table.seat import Seat
+from bot.ui.address import Address, Route
+from bot.ui.card import Button, Card, Form, say
+from bot.ui.feature import Feature, button, form, remedy
+from bot.ui.press import Press
+from bot.ui.roster import party_card, vitals
+from bot.ui.text import Markdown, md, sentence
+from cogs.party import cards, forms
+
+
+class PartyButtons(Feature):
+    @button(Route.JOIN)
+    async def _open_join(self, press: Press) -> Form:
+        await self.table.campaigns.seat(press.caller)
+        return forms.join(press.address)
+
+    @form(Route.JOIN)
+    async def _join(self, press: Press) -> None:
+        typed = forms.entered(press.fields) | Entry(player=press.caller.user)
+        change = await self.table.parties.add(press.caller, typed)
+        await _refresh_party_card(press, change.seat)
+        sheet = cards.sheet(change.seat, change.character, md("You are in."))
+        # On a scene's card the new name is answer enough, and a sheet would push the card away.
+        on_scene = any(map(press.on_card_of, change.outdated))
+        await self.painter.report(press, change.outdated, None if on_scene else sheet)
+
+    @button(Route.SHEET)
+    async def _show_sheet(self, press: Press) -> Card:
+        seat = await self.table.campaigns.seat(press.caller)
+        if character := _meant(press, seat):
+            return cards.sheet(seat, character)
+        return cards.chooser("Whose sheet?", press.address, _mine(seat))
+
+    @button(cards.STATS)
+    async def _open_stats(self, press: Press) -> Form:
+        seat = await self.table.campaigns.seat(press.caller)
+        return forms.stats(press.address, own(seat, press.number("character")))
+
+    @button(cards.PERSONALITY)
+    async def _open_personality(self, press: Press) -> Form:
+        seat = await self.table.campaigns.seat(press.caller)
+        return forms.personality(press.address, own(seat, press.number("character")))
+
+    @form(cards.STATS)
+    async def _save_stats(self, press: Press) -> None:
+        await self._edit(press, forms.entered(press.fields))
+
+    @form(cards.PERSONALITY)
+    async def _save_personality(self, press: Press) -> None:
+        await self._edit(press, forms.entered(press.fields))
+
+    @button(cards.AWAY)
+    async def _set_away(self, press: Press) -> None:
+        await self._edit(press, Entry(away=bool(press.number("away"))))
+
+    @button(cards.REMOVE)
+    async def _remove(self, press: Press) -> None:
+        change = await self.table.parties.remove(press.caller, press.number("character"))
+        gone = md("**{name}** has left the party.", name=change.character.name)
+        await self.painter.report(press, change.outdated, say(gone))
+
+    @button(Route.CORRECT)
+    async def _open_correction(self, press: Press) -> Form | Card:
+        seat = await self.table.campaigns.seat(press.caller)
+        if character := _meant(press, seat):
+            address = Address.to(Route.CORRECT, **press.values).plus(character=character.id)
+            return forms.correction(address, character, seat.campaign.settings)
+        return _corrections(seat)
+
+    @form(Route.CORRECT)
+    async def _correct(self, press: Press) -> None:
+        typed = forms.corrected(press.fields, press.text("shown"))
+        change = await self.table.parties.correct(press.caller, press.number("character"), typed)
+        seat, character = change.seat, change.character
+        await _refresh_party_card(press, seat)
+        news = md("**{name}** now has {vitals}.", name=character.name, vitals=vitals(character))
+        answer = _corrections(seat, news) if "menu" in press.values else say(news)
+        shown = press.answered or any(map(press.on_card_of, change.outdated))
+        await self.painter.report(press, change.outdated, None if shown else answer)
+
+    @remedy
+    async def _offer_to_join(self, press: Press, refusal: Refusal) -> Card | Form | None:
+        if refusal.reason not in (SceneReason.NO_CHARACTER, SceneReason.NO_PARTY):
+            return None
+        address = Address.to(
+            Route.JOIN, scene=press.maybe("scene"), campaign=press.maybe("campaign")
+        )
+        if refusal.reason is SceneReason.NO_CHARACTER and press.can_update and not press.is_form:
+            return forms.join(address, "First, join the party")
+        return say(sentence(refusal), Button("Join", address, "primary"))
+
+    @remedy
+    async def _offer_to_correct(self, press: Press, refusal: Refusal) -> Card | None:
+        if refusal.stale is None:
+            return None
+        seat = await self.table.campaigns.seat(press.caller)
+        character = seat.party.find(refusal.stale)
+        if character is None or not seat.actor.may_act_for(character):
+            return None
+        correct = Button("Correct HP", cards.address(Route.CORRECT, seat, character))
+        return say(sentence(refusal), correct)
+
+    async def _edit(self, press: Press, typed: Entry) -> None:
+        change = await self.table.parties.edit(press.caller, press.number("character"), typed)
+        sheet = cards.sheet(change.seat, change.character, md("Saved."))
+        await self.painter.report(press, change.outdated, sheet)
+
+
+def _mine(seat: Seat) -> tuple[Character, ...]:
+    return seat.party.where(seat.actor.may_act_for)
+
+
+def _meant(press: Press, seat: Seat) -> Character | None:
+    """Find the character that a press is about, unless there are several to choose from."""
+    named = press.maybe("character")
+    return None if named is None and len(_mine(seat)) > 1 else own(seat, named)
+
+
+def _corrections(seat: Seat, news: Markdown | None = None) -> Card:
+    to = Address.to(Route.CORRECT, campaign=seat.campaign.id)
+    return cards.chooser("Whose HP or Inspiration is wrong?", to, _mine(seat), news)
+
+
+async def _refresh_party_card(press: Press, seat: Seat) -> None:
+    if press.public_message and "scene" not in press.values:
+        await press.update(party_card(seat))

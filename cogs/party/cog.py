@@ -1,0 +1,163 @@
+"""The /party commands."""
+
+import discord
+from discord import app_commands
+
+from bot.rules import names
+from bot.rules.entry import Entry
+from bot.rules.refusal import Reason, Refusal
+from bot.table.parties import choose, own
+from bot.ui.card import Button, Card, Form, say
+from bot.ui.feature import Choices, Feature, choices, command
+from bot.ui.press import Press
+from bot.ui.roster import party_card
+from bot.ui.text import md
+from cogs.party import cards, forms
+
+_DESCRIPTIONS = {
+    "name": "The character's name",
+    "level": "1 to 20",
+    "hp": "Hit points: 12, or 7/12 if hurt",
+    "abilities": "Str Dex Con Int Wis Cha, like 16 10 14 10 12 14",
+    "skills": "Trained skills, like Athletics +5, Perception +3",
+    "speed": "In feet",
+    "inspiration": "Whether they hold Inspiration",
+    "trait": "A personality trait, shown as a prompt for narration",
+    "ideal": "An ideal, shown as a prompt for narration",
+    "bond": "A bond, shown as a prompt for narration",
+    "flaw": "A flaw, shown as a prompt for narration",
+}
+_WHICH = "Which character (default: your only one)"
+
+
+class _Reason(Reason):
+    BOT = "A bot cannot play. Leave `player` out, and the GM runs the character."
+
+
+class PartyCog(Feature):
+    party = app_commands.Group(name="party", description="The characters of this campaign")
+
+    @party.command()
+    @app_commands.describe(
+        player="Who plays them (default: you, or nobody if you are the GM)", **_DESCRIPTIONS
+    )
+    @command
+    async def add(
+        self,
+        press: Press,
+        name: str,
+        level: int,
+        hp: str,
+        player: discord.User | None = None,
+        abilities: str | None = None,
+        skills: str | None = None,
+        speed: int | None = None,
+        inspiration: bool | None = None,
+        trait: str | None = None,
+        ideal: str | None = None,
+        bond: str | None = None,
+        flaw: str | None = None,
+    ) -> None:
+        """Add a character"""
+        typed = Entry(name=name, level=level, hp=hp, player=_id(player), inspiration=inspiration)
+        typed |= Entry(abilities=abilities, skills=skills, speed=speed)
+        typed |= Entry(trait=trait, ideal=ideal, bond=bond, flaw=flaw)
+        change = await self.table.parties.add(press.caller, typed)
+        sheet = cards.sheet(change.seat, change.character, md("Added to the party."))
+        await self.painter.report(press, change.outdated, sheet)
+
+    @party.command()
+    @app_commands.describe(
+        character=_WHICH,
+        temp_hp="Temporary hit points",
+        player="Hand them to this player (GM only)",
+        no_player="Take them from their player, for the GM to run (GM only)",
+        dead="The dead take no part in scenes",
+        **_DESCRIPTIONS,
+    )
+    @command
+    async def edit(
+        self,
+        press: Press,
+        character: str | None = None,
+        hp: str | None = None,
+        inspiration: bool | None = None,
+        temp_hp: int | None = None,
+        name: str | None = None,
+        level: int | None = None,
+        abilities: str | None = None,
+        skills: str | None = None,
+        speed: int | None = None,
+        trait: str | None = None,
+        ideal: str | None = None,
+        bond: str | None = None,
+        flaw: str | None = None,
+        player: discord.User | None = None,
+        no_player: bool | None = None,
+        dead: bool | None = None,
+    ) -> Form | None:
+        """Change a character. With nothing to change, opens a form"""
+        typed = Entry(name=name, level=level, hp=hp, temp_hp=temp_hp, inspiration=inspiration)
+        typed |= Entry(abilities=abilities, skills=skills, speed=speed)
+        typed |= Entry(trait=trait, ideal=ideal, bond=bond, flaw=flaw)
+        typed |= Entry(player=_id(player), no_player=no_player, dead=dead)
+        if all(value is None for value in typed.values()):
+            seat = await self.table.campaigns.seat(press.caller)
+            chosen = own(seat, character)
+            return forms.stats(cards.address(cards.STATS, seat, chosen), chosen)
+        await self._edit(press, character, typed)
+        return None
+
+    @party.command()
+    @app_commands.describe(character="One character's sheet, shown only to you")
+    @command
+    async def show(self, press: Press, character: str | None = None) -> Card | None:
+        """Show the party, with a button to join it"""
+        seat = await self.table.campaigns.seat(press.caller)
+        if character:
+            return cards.sheet(seat, choose(seat, character))
+        await press.public(party_card(seat))
+        return None
+
+    @party.command()
+    @app_commands.describe(character=_WHICH, back="Bring them back instead")
+    @command
+    async def away(self, press: Press, character: str | None = None, back: bool = False) -> None:
+        """Keep a character out of scenes until they are back"""
+        await self._edit(press, character, Entry(away=not back))
+
+    @party.command()
+    @app_commands.describe(character=_WHICH)
+    @command
+    async def remove(self, press: Press, character: str | None = None) -> Card:
+        """Remove a character for good"""
+        seat = await self.table.campaigns.seat(press.caller)
+        chosen = own(seat, character)
+        return say(
+            md(
+                "Remove **{name}** for good? This cannot be undone. `/party away` keeps the sheet.",
+                name=chosen.name,
+            ),
+            Button(f"Remove {chosen.name}", cards.address(cards.REMOVE, seat, chosen), "danger"),
+        )
+
+    @edit.autocomplete("character")
+    @show.autocomplete("character")
+    @away.autocomplete("character")
+    @remove.autocomplete("character")
+    async def _characters(self, interaction: discord.Interaction, typed: str) -> Choices:
+        seat = await self.seat_for_autocomplete(interaction)
+        return choices(
+            names.resembling(typed, [c.name for c in seat.party.characters] if seat else [])
+        )
+
+    async def _edit(self, press: Press, character: str | None, typed: Entry) -> None:
+        change = await self.table.parties.edit(press.caller, character, typed)
+        sheet = cards.sheet(change.seat, change.character, md("Saved."))
+        await self.painter.report(press, change.outdated, sheet)
+
+
+def _id(player: discord.User | None) -> int | None:
+    if player and player.bot:
+        raise Refusal(_Reason.BOT)
+    return player.id if player else None

@@ -1,0 +1,124 @@
+"""The forms for a character, and what a submitted one means."""
+
+from collections.abc import Mapping
+
+from bot.rules import entry
+from bot.rules.abilities import Ability
+from bot.rules.character import MAX_NAME, MAX_PERSONALITY, Character
+from bot.rules.entry import MAX_TYPED, Entry
+from bot.rules.settings import Settings
+from bot.ui.address import Address
+from bot.ui.card import Form, TextField, TickField
+from bot.ui.roster import inspiration
+
+_SHORT = 20
+_SCORES = "Str Dex Con Int Wis Cha. Left empty, each counts as 10."
+_PERSONALITY = ("trait", "ideal", "bond", "flaw")
+
+
+def join(address: Address, title: str = "Join the party") -> Form:
+    return Form(
+        title,
+        address,
+        [
+            TextField("name", "Character's name", MAX_NAME, required=True),
+            TextField("level", "Level", _SHORT, example="1", required=True),
+            TextField("hp", "Hit points", _SHORT, example="12, or 7/12 if hurt", required=True),
+            TextField(
+                "abilities", "Ability scores", 100, note=_SCORES, example="16 10 14 10 12 14"
+            ),
+            TextField(
+                "personality",
+                "A trait, ideal, bond or flaw",
+                MAX_PERSONALITY,
+                note="Your prompt when you narrate a retreat.",
+                example="Ideal: nobody gets left behind",
+            ),
+        ],
+    )
+
+
+def stats(address: Address, character: Character) -> Form:
+    return Form(
+        f"Edit {character.name}",
+        address,
+        [
+            TextField("name", "Name", MAX_NAME, character.name, required=True),
+            TextField("level", "Level", _SHORT, str(character.level), required=True),
+            TextField("abilities", "Ability scores", 100, scores(character), note=_SCORES),
+            TextField(
+                "skills",
+                "Trained skills",
+                MAX_TYPED,
+                skills(character),
+                example="Athletics +5, Perception +3",
+            ),
+            TextField("speed", "Speed in feet", _SHORT, str(character.speed), required=True),
+        ],
+    )
+
+
+def personality(address: Address, character: Character) -> Form:
+    written = character.personality
+    fields = [
+        TextField(part, part.title(), MAX_PERSONALITY, written.get(part, ""), long=True)
+        for part in _PERSONALITY
+    ]
+    return Form(f"Who is {character.name}?", address, fields)
+
+
+def correction(address: Address, character: Character, settings: Settings) -> Form:
+    hp, temp_hp = f"{character.hp}/{character.max_hp}", str(character.temp_hp)
+    return Form(
+        f"Correct {character.name}",
+        address.plus(shown=f"{hp}_{temp_hp}_{character.inspiration}"),
+        [
+            TextField(
+                "hp",
+                "Hit points",
+                _SHORT,
+                hp,
+                note="As on the real sheet: 7, or 7/12 to change the maximum too.",
+                required=True,
+            ),
+            TextField("temp_hp", "Temporary hit points", _SHORT, temp_hp),
+            TickField("inspiration", f"Holds {inspiration(settings)}", character.inspiration),
+        ],
+    )
+
+
+def corrected(fields: Mapping[str, str], shown: str) -> Entry:
+    """Take only what was altered: the scene may have changed the rest while the form was open."""
+    before = dict(zip(("hp", "temp_hp", "inspiration"), shown.split("_"), strict=False))
+    altered = {key: value for key, value in fields.items() if value != before.get(key)}
+    ticked = altered.get("inspiration")
+    return Entry(
+        hp=altered.get("hp"),
+        temp_hp=altered.get("temp_hp"),
+        inspiration=None if ticked is None else ticked == "True",
+    )
+
+
+def entered(fields: Mapping[str, str]) -> Entry:
+    """Read the join form or either edit form."""
+    typed = Entry(
+        name=fields.get("name"),
+        level=fields.get("level"),
+        hp=fields.get("hp"),
+        abilities=fields.get("abilities"),
+        skills=fields.get("skills"),
+        speed=fields.get("speed"),
+        trait=fields.get("trait"),
+        ideal=fields.get("ideal"),
+        bond=fields.get("bond"),
+        flaw=fields.get("flaw"),
+    )
+    return typed | entry.personality(fields["personality"]) if "personality" in fields else typed
+
+
+def scores(character: Character) -> str:
+    return " ".join(str(character.abilities[a]) for a in Ability if a in character.abilities)
+
+
+def skills(character: Character) -> str:
+    return ", ".join(f"{skill.label} {bonus:+}" for skill, bonus in character.skills.items())

@@ -1,0 +1,1 @@
+"""What every scene shares: its buttons, the GM panel, undo and ending."""

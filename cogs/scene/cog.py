@@ -1,0 +1,110 @@
+"""The /scene commands, and the buttons of every kind of scene."""
+
+from discord import app_commands
+
+from bot.rules.refusal import Refusal
+from bot.rules.scene import SceneReason
+from bot.rules.vote import VoteReason
+from bot.table.scenes import Played, PlayReason
+from bot.ui.address import Route
+from bot.ui.card import Card, Form, say
+from bot.ui.feature import Feature, button, command, form, remedy
+from bot.ui.painter import stage_of
+from bot.ui.press import Press
+from bot.ui.stage import PLACING
+from bot.ui.text import Markdown, md, sentence
+from cogs.scene import panel
+
+
+class SceneCog(Feature):
+    scene = app_commands.Group(name="scene", description="The scene running in this channel")
+
+    @scene.command()
+    @command
+    async def show(self, press: Press) -> None:
+        """Bring the scene's card down to the bottom of the channel"""
+        sitting, _ = await self.table.scenes.look(press.caller)
+        record = sitting.record
+        if record.scene.over and record.placement.revision == record.revision:
+            raise Refusal(PlayReason.NO_SCENE)
+        await self.painter.paint(press.caller.guild, record.id, press, move=True)
+
+    @scene.command()
+    @command
+    async def undo(self, press: Press) -> None:
+        """Take back the scene's last step (GM only)"""
+        played = await self.table.scenes.undo(press.caller)
+        await self.painter.report(press, played.outdated, say(self._undone(played)))
+
+    @scene.command()
+    @command
+    async def end(self, press: Press) -> None:
+        """End the scene where it stands (GM only)"""
+        played = await self.table.scenes.stop(press.caller)
+        ended = say(md("The scene is over. `/scene undo` reopens it."))
+        await self.painter.report(press, played.outdated, ended)
+
+    @button(Route.PLAY)
+    async def _play(self, press: Press) -> None:
+        action = {key: value for key, value in press.values.items() if key not in PLACING}
+        scene_id, prompt = press.number("scene"), press.number("prompt")
+        played = await self.table.scenes.play(press.caller, scene_id, prompt, action)
+        answer = None
+        # A GM who takes the last step gets the panel unasked, for what comes next.
+        if played.by_gm and ("panel" in press.values or played.scene.over):
+            answer = await self._panel(press)
+        elif press.from_private:
+            answer = say(self._recount(played))
+        await self.painter.report(press, played.outdated, answer)
+
+    @form(Route.SUBMIT)
+    async def _play_by_form(self, press: Press) -> None:
+        await self._play(press)
+
+    @button(Route.ASK)
+    async def _ask(self, press: Press) -> Form | Card:
+        scene_id, prompt = press.number("scene"), press.number("prompt")
+        sitting, seat = await self.table.scenes.look(press.caller, scene_id, prompt)
+        stage = stage_of(sitting, panel="panel" in press.values)
+        return self.painter.views[stage.scene.kind].ask(stage, seat.actor, press.values)
+
+    @button(Route.GM)
+    async def _open_panel(self, press: Press) -> Card:
+        return await self._panel(press)
+
+    @button(panel.UNDO)
+    async def _undo(self, press: Press) -> None:
+        scene_id, revision = press.number("scene"), press.number("revision")
+        played = await self.table.scenes.undo(press.caller, scene_id, revision)
+        answer = await self._panel(press, self._undone(played))
+        await self.painter.report(press, played.outdated, answer)
+
+    @button(panel.END)
+    async def _end(self, press: Press) -> None:
+        played = await self.table.scenes.stop(press.caller, press.number("scene"))
+        await self.painter.report(press, played.outdated, await self._panel(press))
+
+    @remedy
+    async def _offer_panel(self, press: Press, refusal: Refusal) -> Card | None:
+        if refusal.reason is not VoteReason.GM_HAS_NO_VOTE:
+            return None
+        return await self._panel(press, sentence(refusal))
+
+    @remedy
+    async def _freshen_card(self, press: Press, refusal: Refusal) -> None:
+        """Repaint after a stale press, in case the card itself is what fell behind."""
+        stale = refusal.reason in (PlayReason.TOO_LATE, PlayReason.UNDONE, SceneReason.OVER)
+        if stale and "scene" in press.values:
+            await self.painter.paint(press.caller.guild, press.number("scene"), press)
+
+    async def _panel(self, press: Press, news: Markdown | None = None) -> Card:
+        found = await self.table.scenes.behind_the_screen(press.caller, press.number("scene"))
+        sitting, seat, undoable = found
+        view = self.painter.views[sitting.record.scene.kind]
+        return panel.panel(view, stage_of(sitting, panel=True), seat.actor, undoable, news)
+
+    def _recount(self, played: Played) -> Markdown:
+        return panel.recount(self.painter.views[played.scene.kind], played.events)
+
+    def _undone(self, played: Played) -> Markdown:
+        return md("↩️ Undone: {what}", what=self._recount(played))

@@ -1,0 +1,49 @@
+"""The GM's private panel: the scene's own controls, then those that every scene has."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.rules.scene import Actor, Corrected, Event, Stopped
+from bot.table import Undoable
+from bot.ui.address import Address, Route
+from bot.ui.card import Button, Card, Divider, Tone
+from bot.ui.stage import SceneView, Stage
+from bot.ui.text import Markdown, join, md
+
+UNDO = "undo"
+END = "end"
+
+_MOST_RECOUNTED = 3
+
+
+def panel(
+    view: SceneView[Any],
+    stage: Stage[Any],
+    gm: Actor,
+    undoable: Undoable | None,
+    news: Markdown | None,
+) -> Card:
+    buttons, last = [], None
+    if undoable:
+        last = md("-# Last step: {what}", what=recount(view, undoable.events))
+        undo = Address.to(UNDO, scene=stage.scene_id, revision=undoable.revision)
+        buttons.append(Button("Undo", undo))
+    if not stage.scene.over:
+        buttons.append(Button("Correct HP", Address.to(Route.CORRECT, scene=stage.scene_id)))
+        buttons.append(Button("End scene", Address.to(END, scene=stage.scene_id), "danger"))
+    heading = md("### Behind the screen")
+    return Card([heading, news, *view.panel(stage, gm), Divider(), last, buttons], Tone.QUIET)
+
+
+def recount(view: SceneView[Any], events: Sequence[Event]) -> Markdown:
+    def one(event: Event) -> Markdown | None:
+        match event:
+            case Stopped():
+                return md("The scene was ended.")
+            case Corrected():
+                return md("{name}'s numbers were corrected.", name=event.name)
+        return view.recount(event)
+
+    told = [sentence for sentence in map(one, events) if sentence]
+    more = md("…") if len(told) > _MOST_RECOUNTED else None
+    return join(" ", [*told[:_MOST_RECOUNTED], more])
