@@ -76,6 +76,7 @@ class Rearguard(commands.Bot):
     async def close(self) -> None:
         if self._catching_up:
             self._catching_up.cancel()
+        await self.router.finish()
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -63,7 +63,7 @@ _WELCOME = Card(
             "## The practice table\n"
             "Four goblins have ambushed the party in the forest. **Corin** is down and **Esk** has"
             " 1 HP left. Time to run?\n"
-            "1. Press **Propose to flee**, or type `/escape propose`.\n"
+            "1. Press **Propose to flee**. In a real game, someone types `/escape propose`.\n"
             "2. Switch seats with **Viewing as**, at the top, and vote as each player."
             " Or stay in the GM's seat and press **GM** to vote for them all.\n"
             "3. Pick a retreat for everyone. Try **Brave** as Aldric's player, then as Esk's."

@@ -139,7 +139,7 @@ def scores(text: str) -> dict[Ability, int]:
     }
 
 
-_SKILL = r"(?P<skill>[^\W\d](?:[^\W\d]|[ .](?=[^\W\d]))*)"
+_SKILL = r"(?P<skill>[^\W\d](?:[^\W\d]|[ .-](?=[^\W\d]))*)"
 _BONUS = r"(?P<bonus>[+-]? ?[0-9]+)"
 _SKILL_THEN_BONUS = re.compile(rf"{_SKILL}[ .:=(]*{_BONUS}\)?")
 _BONUS_THEN_SKILL = re.compile(rf"{_BONUS} ?(?:to )?{_SKILL}")

@@ -40,6 +40,7 @@ class Menu:
     options: Sequence[Option]
 
 
+@dataclass(frozen=True)
 class Divider:
     pass
 

@@ -44,10 +44,13 @@ class Easel:
                 await self._press.update(card)
                 return True
         try:
-            await self._channel.get_partial_message(message).edit(view=render.view(card))
-        except discord.DiscordServerError:
-            raise
+            # Unlike its other calls, discord.py's edit leaves out the client's default mentions.
+            await self._channel.get_partial_message(message).edit(
+                view=render.view(card), allowed_mentions=discord.AllowedMentions.none()
+            )
         except discord.HTTPException as error:
+            if error.status >= 500:  # the message may be fine, so do not post a twin
+                raise
             log.info("Cannot edit message %d: %s", message, error)
             return False
         return True

@@ -22,6 +22,7 @@ Remedy = Callable[[Press, Refusal], Awaitable[Card | Form | None]]
 # Discord allows 3 s, and the acknowledgement has to travel.
 PATIENCE = 1.8
 _MAX_DRAFTS = 1000
+_SECONDS_TO_FINISH = 5
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,14 @@ class Router:
         self.remedies: list[Remedy] = []
         # What was typed into refused forms, oldest first. Only a convenience, so not stored.
         self._drafts: dict[tuple[int, int, str], dict[str, str]] = {}
-        self._deferrals: set[asyncio.Task[None]] = set()
+        self._under_way: set[asyncio.Task[None]] = set()
+
+    async def finish(self) -> None:
+        """Give the answers under way a moment to arrive, before the bot shuts down."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_FINISH):
+                while self._under_way:
+                    await asyncio.wait(self._under_way)
 
     async def route(self, interaction: discord.Interaction) -> None:
         """Handle a button, a menu or a form. Commands come through the command tree."""
@@ -45,6 +53,8 @@ class Router:
 
     async def answer(self, interaction: discord.Interaction, handler: Handler) -> None:
         press = Press(interaction)
+        if task := asyncio.current_task():
+            self._track(task)
         deadline = asyncio.get_running_loop().call_later(PATIENCE, self._defer, press)
         try:
             await self._handle(press, handler)
@@ -107,6 +117,8 @@ class Router:
             with contextlib.suppress(discord.HTTPException):
                 await press.acknowledge()
 
-        task = asyncio.create_task(acknowledge())
-        self._deferrals.add(task)
-        task.add_done_callback(self._deferrals.discard)
+        self._track(asyncio.create_task(acknowledge()))
+
+    def _track(self, task: asyncio.Task[None]) -> None:
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)

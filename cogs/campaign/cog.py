@@ -16,7 +16,21 @@ from bot.ui.roster import party_card
 from bot.ui.text import channel_links, lines, md, mentions, sentence
 from cogs.campaign import cards
 
-_Linkable = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel | discord.Thread
+
+class _ChannelId(app_commands.Transformer):
+    """Take a channel's ID alone, so that even a thread that is not cached can be linked."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = ("text", "news", "voice", "stage_voice", "forum", "public_thread", "private_thread")
+        return [discord.ChannelType[kind] for kind in kinds]
+
+    async def transform(self, _: discord.Interaction, channel: discord.abc.Snowflake, /) -> int:
+        return channel.id
 
 
 class _Reason(Reason):
@@ -52,11 +66,11 @@ class CampaignCog(Feature):
         self,
         press: Press,
         campaign: str | None = None,
-        channel: _Linkable | None = None,
+        channel: app_commands.Transform[int, _ChannelId] | None = None,
         remove: bool = False,
     ) -> Card:
         """Play one of your campaigns in another channel too"""
-        target = channel.id if channel else press.caller.channel
+        target = channel or press.caller.channel
         if remove:
             linked = await self.table.campaigns.unlink(press.caller, target)
         else:

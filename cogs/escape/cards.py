@@ -19,11 +19,13 @@ from bot.ui.text import Markdown, join, lines, md, mentions, plain
 from cogs.escape import questions
 
 _RETREATS = (
-    "-# **Brave** · take your level in damage, gain {mark}\n"
-    "-# **Inspired** · spend {mark} ({inspiration})\n"
+    "Each character takes one retreat.\n"
+    "-# {mark} is {inspiration}.\n"
+    "-# **Brave** · lose your level in HP for {mark}\n"
+    "-# **Inspired** · spend {mark}\n"
     "-# **Assisted** · a friend helps, and gains {mark}\n"
     "-# **Tough** · at 0 HP, spend {mark} to rise to 1\n"
-    "-# **Desperate** · at 0 HP, rise to 1; a helper takes their level in damage"
+    "-# **Desperate** · at 0 HP, rise to 1; a helper loses their level in HP"
 )
 
 
@@ -38,8 +40,9 @@ def vote(stage: Stage[Escape]) -> Picture:
     if scene.settings.escape_style == "flee":
         rule = join(" ", [rule, md("Everyone gets away, but the campaign suffers a loss.")])
     blocks: list[Block] = [
-        lines(heading("Do you flee?", scene.situation), rule),
+        heading("Do you flee?", scene.situation),
         Divider(),
+        rule,
         lines(*(_ballot(scene, c, seats(cast)) for c in cast), _left_out(stage)),
         _waiting_for(waiting),
         [
@@ -71,14 +74,16 @@ def retreats(stage: Stage[Escape]) -> Picture:
     waiting = [*choosers, *(user for question in asked for user in question.users)]
     blocks: list[Block] = [
         heading("The party flees", scene.situation),
+        Divider(),
         lines(*(_progress(getaway, c) for c in getaway.cast), _left_out(stage)),
         _waiting_for(dict.fromkeys([*waiting, *(stage.gms if stuck else ())])),
         Divider(),
     ]
+    blocks += questions.on_card(stage, asked)
     if getaway.still_in:
         legend = md(_RETREATS, mark=INSPIRED, inspiration=inspiration(scene.settings))
-        blocks += [lines(md("Each character takes one retreat."), legend), buttons]
-    blocks += [*questions.on_card(stage, asked), *_way_out(stage, stuck), stage.footer]
+        blocks += [legend if choosing else md("-# Or choose another retreat:"), buttons, Divider()]
+    blocks += [*_way_out(stage, stuck), stage.footer]
     # The key stays while anyone has yet to choose, so the table is called once, not at each turn.
     fresh = stage.users(c.player for c in choosing if c not in stuck and not getaway.request_of(c))
     calls = {"retreats": questions.call(fresh, md("choose a retreat."))} if fresh else {}
@@ -124,9 +129,9 @@ def how_out(out: GotOut) -> Markdown:
         return md("let out by the GM" if out.by_gm else "with the party")
     how = plain(out.retreat.title())
     if out.other:
-        link = "for" if out.retreat is Retreat.BRAVE else "with"
-        how = md("{how}, {link} {other}", how=how, link=link, other=out.other)
-    return join(", ", [how, md("by the GM") if out.by_gm or out.help_by_gm else None])
+        link = {Retreat.BRAVE: " for", Retreat.ASSISTED: " by"}.get(out.retreat, ", saved by")
+        how = md("{how}" + link + " {other}", how=how, other=out.other)
+    return join(" ", [how, md("(by the GM)") if out.by_gm or out.help_by_gm else None])
 
 
 def _ballot(scene: Escape, character: Character, voters: tuple[int, ...]) -> Markdown:
@@ -136,7 +141,7 @@ def _ballot(scene: Escape, character: Character, voters: tuple[int, ...]) -> Mar
     if (ballot := scene.vote.ballots.get(seat)) is None:
         return _line("⏳", character, None)
     mark, verb = ("🏃", "flees") if ballot.choice == "flee" else ("⚔️", "stands")
-    return _line(mark, character, plain(f"{verb}, by the GM" if ballot.by_gm else verb))
+    return _line(mark, character, plain(f"{verb} (by the GM)" if ballot.by_gm else verb))
 
 
 def _progress(getaway: Getaway, character: Character) -> Markdown:

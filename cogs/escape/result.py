@@ -43,6 +43,7 @@ def _escaped(stage: Stage[Escape]) -> Picture:
         Divider(),
         md("**Campaign loss**\n{loss}", loss=scene.loss) if scene.loss else None,
         _EFFECTS_END,
+        Divider(),
         sheet_changes(scene.changes, scene.settings),
         lines(
             md("-# The GM had a hand in the retreat of {names}.", names=by_gm) if by_gm else None,
@@ -52,7 +53,7 @@ def _escaped(stage: Stage[Escape]) -> Picture:
     ]
     story = narration.tell(scene)
     if length(_paragraph(story)) + text_length([top, *rest]) <= _ROOM:
-        return Picture(Card([top, _paragraph(story), *rest], Tone.DONE))
+        return Picture(Card([top, Divider(), _paragraph(story), *rest], Tone.DONE))
     # A big party's story gets messages of its own, so that nobody's words are cut.
     card = Card([top, md("The story follows below."), *rest], Tone.DONE)
     return Picture(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])

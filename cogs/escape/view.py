@@ -47,7 +47,7 @@ class EscapeView(SceneView[Escape]):
             case events.HelpDeclined():
                 return md("{helper} declined to help {name}.", name=event.name, helper=event.helper)
             case events.GotOut():
-                return md("{name} got away ({how}).", name=event.name, how=cards.how_out(event))
+                return md("{name} got away: {how}.", name=event.name, how=cards.how_out(event))
             case events.SparePassed(to=None):
                 return md("{holder}'s spare Inspiration was lost.", holder=event.holder)
             case events.SparePassed():

@@ -22,7 +22,7 @@ def join(address: Address, title: str = "Join the party") -> Form:
         address,
         [
             TextField("name", "Character's name", MAX_NAME, required=True),
-            TextField("level", "Level", _SHORT, example="1", required=True),
+            TextField("level", "Level", _SHORT, example="1 to 20", required=True),
             TextField("hp", "Hit points", _SHORT, example="12, or 7/12 if hurt", required=True),
             TextField(
                 "abilities", "Ability scores", 100, note=_SCORES, example="16 10 14 10 12 14"
