@@ -1,0 +1,185 @@
+"""A driver over simcord that reads like play: `await game.aldric.press("Brave")`."""
+
+from simcord.backend import serializers
+from simcord.builders import ChannelHandle
+
+from bot.client import Rearguard
+from bot.table.seat import Caller
+from tests import messages, sample
+
+_EPHEMERAL = 1 << 6
+
+
+class Game:
+    """One channel of a server, with its GM and whoever else turns up."""
+
+    def __init__(self, env, guild=None, channel=None):
+        self.env = env
+        self.guild = guild or env.create_guild()
+        self.channel = channel or self.guild.create_text_channel("table")
+        self.people = {}
+        self.expected_errors = 0
+        self.arrive("gm")
+
+    def __getattr__(self, name):
+        return self.people[name]
+
+    def arrive(self, name, **membership):
+        member = self.guild.add_member(self.env.create_user(name), **membership)
+        self.people[name] = Person(self, member)
+        return self.people[name]
+
+    def elsewhere(self, channel):
+        """Give the same people, in another channel."""
+        there = Game(self.env, self.guild, channel)
+        there.people = {name: Person(there, person.member) for name, person in self.people.items()}
+        return there
+
+    def thread(self, parent=None):
+        backend = self.env.backend
+        thread = backend.create_thread((parent or self.channel).id, "thread", self.gm.id)
+        return self.elsewhere(ChannelHandle(self.env, self.guild, thread))
+
+    async def campaign(self, party, name="The Goblin Road", **options):
+        await self.gm.type("campaign start", name=name, **options)
+        for character, hp in party.items():
+            player = self.arrive(character.lower())
+            await self.gm.type("party add", name=character, level=1, hp=hp, player=player.member)
+
+    async def flee(self, foes="4 goblins", **options):
+        """Get past the vote."""
+        await self.gm.type("escape propose", foes=foes, **options)
+        if self.card.button("Flee"):
+            await self.gm.press("GM")
+            await self.gm.press("Vote Flee for everyone left")
+
+    async def set(self, setting, choice):
+        await self.gm.type("campaign settings")
+        await self.gm.choose(setting, choice)
+
+    async def restart(self):
+        await self.env.restart_bot(Rearguard(self.env.bot.table))
+
+    async def party(self):
+        parent = self.env.backend.get_channel(self.channel.id).parent_id
+        caller = Caller(self.guild.id, self.channel.id, self.gm.id, 0, parent)
+        return (await self.env.bot.table.campaigns.seat(caller)).party
+
+    async def vitals(self):
+        return sample.vitals(await self.party())
+
+    def seen_by(self, user=None):
+        stored = self.env.backend.messages.get(self.channel.id, {}).values()
+        return [Message(m) for m in sorted(stored, key=lambda m: m.id) if m.visible_to(user)]
+
+    @property
+    def card(self):
+        """The newest scene's card."""
+        return [message for message in self.seen_by() if message.button("GM")][-1]
+
+    @property
+    def calls(self):
+        return [message for message in self.seen_by() if message.text.startswith("<@")]
+
+    @property
+    def public_text(self):
+        return "\n".join(message.text for message in self.seen_by())
+
+
+class Message:
+    def __init__(self, stored):
+        self.stored = stored
+        self.id = stored.id
+        self.components = stored.components
+        self.text = messages.text_of(stored.components)
+        self.private = bool(stored.flags & _EPHEMERAL)
+
+    def button(self, label):
+        return messages.button_named(self.components, label)
+
+    def menu(self, placeholder):
+        found = messages.menus(self.components)
+        return next((m for m in found if m["placeholder"].startswith(placeholder)), None)
+
+
+class Answer:
+    """What one interaction got back."""
+
+    def __init__(self, result):
+        assert result.acknowledged, "the interaction was not answered"
+        self.result = result
+        self.form = result.modal
+        said = [Message(m._message) for m in (result.response, *result.followups) if m]
+        self.private = "\n".join(message.text for message in said if message.private)
+        self.public = "\n".join(message.text for message in said if not message.private)
+
+
+class Person:
+    def __init__(self, game, member):
+        self.game = game
+        self.member = member
+        self.id = member.id
+        self.last = None
+        self.deeds = []
+
+    def _did(self, deed, result):
+        self.deeds.append(deed)
+        self.last = Answer(result)
+        return self.last
+
+    def _newest(self, test):
+        found = [message for message in self.game.seen_by(self.id) if test(message)]
+        assert found, f"nothing like that is on the screen: {self.game.seen_by(self.id)[-1].text}"
+        return found[-1]
+
+    def _handle(self, message):
+        return next(m for m in self.game.channel.history(viewer=self.member) if m.id == message.id)
+
+    def screen(self, label):
+        """Find the newest message with this button or menu."""
+        return self._newest(lambda message: message.button(label) or message.menu(label))
+
+    async def type(self, command, /, **options):
+        return self._did("command", await self.member.slash(self.game.channel, command, **options))
+
+    async def suggestions(self, command, option, typed):
+        offered = await self.member.autocomplete(self.game.channel, command, option, typed)
+        return [choice["value"] for choice in offered]
+
+    async def press(self, label, on=None):
+        message = on or self._newest(lambda message: message.button(label))
+        custom_id = message.button(label)["custom_id"]
+        return self._did(
+            "press", await self.member.click(self._handle(message), custom_id=custom_id)
+        )
+
+    async def choose(self, placeholder, label):
+        message = self._newest(lambda message: message.menu(placeholder))
+        menu = message.menu(placeholder)
+        value = messages.option_named(menu, label)
+        chosen = self.member.select(self._handle(message), [value], custom_id=menu["custom_id"])
+        return self._did("press", await chosen)
+
+    async def submit(self, opened=None, /, **answers):
+        opened = opened or self.last
+        assert opened.form, f"no form opened: {opened.private}"
+        values = messages.filled(opened.form, answers)
+        return self._did("form", await self.member.submit_modal(opened.result, values))
+
+    async def retreat(self, retreat, **answers):
+        await self.press(retreat)
+        return await self.submit(**answers)
+
+    async def send_id(self, custom_id, *values, on=None):
+        """Press a button that is not on this person's screen: a stale one, or someone else's."""
+        message = on or self.game.seen_by()[-1]
+        data = {
+            "custom_id": custom_id,
+            "component_type": 3 if values else 2,
+            "values": list(values),
+        }
+        payload = dict(serializers.message_payload(self.game.env.backend, message.stored))
+        result = await self.member._dispatch_interaction(
+            3, self.game.channel, data, extra={"message": payload}, source_message_id=message.id
+        )
+        return self._did("press", result)

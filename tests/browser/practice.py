@@ -1,0 +1,118 @@
+"""Drive the practice table in Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = (
+    os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
+DESKTOP = {"width": 1100, "height": 900}
+PHONE = {"width": 390, "height": 844}
+
+
+@contextmanager
+def practice_table(viewport):
+    command = [sys.executable, "-c", "from bot.cli import main; main()", "practice"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().split()[-1]
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=CHROMIUM)
+                page = browser.new_page(viewport=viewport)
+                page.goto(url)
+                yield Practice(page)
+        finally:
+            process.terminate()
+
+
+class Practice:
+    def __init__(self, page):
+        self.page = page
+        self.channel = page.locator("#channel-message-list")
+        self.form = page.get_by_role("dialog")
+        self._settle()
+
+    def _settle(self):
+        self.page.wait_for_function("() => window.simcordPreview?.ready")
+
+    def _act(self, action):
+        """Do something that the server answers, and wait until the page shows the answer."""
+        before = self.page.evaluate("JSON.stringify(window.simcordPreview.publication)")
+        action()
+        self.page.wait_for_function(
+            "before => JSON.stringify(window.simcordPreview.publication) !== before", arg=before
+        )
+        self._settle()
+
+    def sit(self, seat):
+        self._act(lambda: self.page.get_by_label("Viewing as").select_option(label=seat))
+        return self
+
+    def play(self, character):
+        return self.sit(f"{character}'s player")
+
+    def press(self, label):
+        name = re.compile(f"^{re.escape(label)}( · |$)")
+        self._act(self.channel.get_by_role("button", name=name).last.click)
+
+    def choose(self, placeholder, label):
+        self.channel.get_by_role("combobox").filter(has_text=placeholder).last.click()
+        self._act(self._option(label).click)
+
+    def fill(self, **answers):
+        for key, answer in answers.items():
+            field = self.form.locator(f'[data-custom-id="{key}"]')
+            if field.get_by_role("combobox").count():
+                field.get_by_role("combobox").click()
+                self._option(answer).click()
+            else:
+                field.get_by_role("textbox").fill(answer)
+
+    def submit(self, **answers):
+        self.fill(**answers)
+        self._act(self.form.get_by_role("button", name="Submit").click)
+
+    def retreat(self, retreat, **answers):
+        self.press(retreat)
+        self.submit(**answers)
+
+    def type(self, command):
+        composer = self.page.locator("#channel-composer-input")
+        composer.press_sequentially(command)
+        self.page.get_by_role("option").filter(has_text=command).first.click()
+        self._act(self.page.locator("#send-message").click)
+
+    def card(self, title):
+        return self.channel.locator(
+            "article", has=self.page.get_by_role("heading", name=title)
+        ).last
+
+    def _option(self, label):
+        return self.page.locator(".select-option:visible").filter(has_text=re.compile(f"^{label}"))
+
+
+def play_the_worked_escape(table, pause=lambda moment: None):
+    table.press("Propose to flee")
+    for name in ("Aldric", "Brenna", "Corin", "Della", "Esk"):
+        pause("vote")
+        table.play(name).press("Flee")
+    table.play("Aldric").retreat("Brave", words="Nobody gets left behind. Go, I have this!")
+    table.play("Brenna").retreat("Assisted", other="Aldric")
+    table.play("Aldric").press("Agree")
+    table.play("Corin").retreat("Desperate", other="Brenna", words="Wait, the box! Bring the box!")
+    table.play("Brenna").press("Agree")
+    table.play("Della").press("Assisted")
+    pause("form")
+    table.submit(other="Esk")
+    table.play("Esk").press("Agree")
+    table.retreat("Assisted", other="Aldric", words="Told you I knew the way out.")
+    table.play("Aldric")
+    pause("retreats")
+    table.choose("Or agree", "Della")
+    pause("result")

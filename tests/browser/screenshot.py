@@ -1,0 +1,35 @@
+"""Remake the docs' screenshot from real play: `python -m tests.browser.screenshot`."""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+from tests.browser.practice import play_the_worked_escape, practice_table
+
+TARGET = Path(__file__).parents[2] / "docs" / "escape.png"
+CARDS = {"vote": "Do you flee?", "retreats": "The party flees", "result": "The party gets away"}
+GAP = 16
+
+
+def main():
+    shots = {}
+    # Tall, so that no card is cut off by the page's own header.
+    with practice_table({"width": 520, "height": 1400}) as table:
+
+        def capture(moment):
+            if moment in CARDS:
+                card = table.card(CARDS[moment]).locator(".component-container")
+                shots[moment] = Image.open(io.BytesIO(card.screenshot()))
+
+        play_the_worked_escape(table, capture)
+    width = sum(shot.width + GAP for shot in shots.values()) + GAP
+    height = max(shot.height for shot in shots.values()) + 2 * GAP
+    sheet = Image.new("RGB", (width, height), "#313338")
+    for n, shot in enumerate(shots.values()):
+        sheet.paste(shot, (GAP + n * (shot.width + GAP), GAP))
+    sheet.save(TARGET, optimize=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.practice import CHROMIUM, DESKTOP, PHONE, play_the_worked_escape, practice_table
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH or named by CHROMIUM")
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_the_worked_escape_in_a_browser(viewport):
+    with practice_table(viewport) as table:
+        expect(table.channel).to_contain_text("Switch seats with Viewing as")
+        play_the_worked_escape(table)
+        result = table.card("The party gets away")
+        for change in (
+            "Aldric: −1 HP, now 11/12; gains Inspiration",
+            "Brenna: −1 HP, now 10/11; gains Inspiration",
+            "Corin: +1 HP, now 1/9",
+            "Della: gains Inspiration",
+            "Esk: gains Inspiration",
+        ):
+            expect(result).to_contain_text(change)
+        assert result.evaluate("card => card.scrollWidth <= card.clientWidth")
+        table.sit("GM").press("GM")
+        expect(table.channel).to_contain_text("4 goblins (thinker)")
+        expect(table.play("Esk").channel).not_to_contain_text("thinker")
+
+
+def test_a_newcomer_types_a_command_and_joins():
+    with practice_table(DESKTOP) as table:
+        table.sit("Newcomer").type("/party show")
+        table.retreat("Join", name="Fen", level="2", hp="9/14")
+        expect(table.card("The Goblin Road")).to_contain_text("Fen, level 2 · 9/14 HP")

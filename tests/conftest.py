@@ -1,0 +1,55 @@
+import logging
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.payloads.limits", "tests.behaviour.driver", "tests.messages")
+
+from bot.client import Rearguard  # noqa: E402
+from bot.store.database import open_database  # noqa: E402
+from bot.table import Table  # noqa: E402
+from bot.table.dice import FairDice  # noqa: E402
+from tests import sample  # noqa: E402
+from tests.behaviour.driver import Game  # noqa: E402
+from tests.payloads import limits, schema  # noqa: E402
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def database(tmp_path):
+    async with open_database(tmp_path / "test.db") as database:
+        yield database
+
+
+@pytest.fixture
+def simcord_bot(database):
+    return Rearguard(Table(database, FairDice()))
+
+
+@pytest.fixture
+async def game(simcord_env, caplog):
+    """An empty server. Fails any test that leaves a press unanswered or logs an error."""
+    game = Game(simcord_env)
+    await simcord_env.settle()
+    yield game
+    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+    assert len(errors) == game.expected_errors, [r.exc_text or r.message for r in errors]
+    for request in simcord_env.http_requests:
+        if request.json is not None:
+            limits.check_request(request.json)
+            schema.validate_once(request.method, request.path, request.json)
+
+
+@pytest.fixture
+async def party(game):
+    """A campaign with the sample party in it, mid-fight."""
+    await game.campaign(sample.PARTY)
+    return game

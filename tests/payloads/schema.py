@@ -1,0 +1,56 @@
+"""Validate request bodies against Discord's OpenAPI description, when DISCORD_OPENAPI names it."""
+
+import json
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+SPEC = os.environ.get("DISCORD_OPENAPI")
+
+_seen = set()
+
+
+@cache
+def _spec():
+    return json.loads(Path(SPEC).read_text("utf-8"))
+
+
+def validator(method, path):
+    paths = _spec()["paths"]
+    # A literal segment, such as @original, wins over a parameter.
+    for template in sorted(paths, key=lambda template: template.count("{")):
+        if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), path):
+            body = paths[template][method.lower()]["requestBody"]["content"]["application/json"]
+            return Draft202012Validator(body["schema"] | {"components": _spec()["components"]})
+    raise AssertionError(f"Discord has no route {path}")
+
+
+def validate_once(method, path, body):
+    """Validate each distinct shape once, since a validation takes about a tenth of a second."""
+    shape = method, re.sub(r"/[^/]*[0-9][^/]*", "/_", path), _shape(body)
+    if SPEC and shape not in _seen:
+        _seen.add(shape)
+        error = best_match(validator(method, path).iter_errors(_with_text_ids(body)))
+        assert error is None, f"{method} {path} at {error.json_path}: {error.message[:300]}"
+
+
+def _with_text_ids(body):
+    """discord.py sends the users to ping as numbers, where the spec lists only strings."""
+    if not isinstance(body, dict):
+        return body
+    return {
+        key: [str(user) for user in value] if key == "users" else _with_text_ids(value)
+        for key, value in body.items()
+    }
+
+
+def _shape(value, key=None):
+    if isinstance(value, dict):
+        return frozenset((key, _shape(item, key)) for key, item in value.items())
+    if isinstance(value, list):
+        return frozenset(map(_shape, value))
+    return value if key in ("type", "flags") else type(value)

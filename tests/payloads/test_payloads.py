@@ -1,0 +1,35 @@
+"""The commands' own limits, and proof that the checks on every other payload can fail.
+
+The `game` fixture applies those checks to each request of each behaviour test.
+"""
+
+import pytest
+from jsonschema import ValidationError
+
+from tests.payloads import limits, schema
+
+
+async def test_commands_are_within_limits_and_described(game):
+    [commands] = [r.json for r in game.env.http_requests if r.path.endswith("/commands")]
+    assert {c["name"] for c in commands} == {"campaign", "escape", "help", "party", "scene"}
+    for command in commands:
+        limits.check_command(command)
+        assert command["contexts"] == [0]  # servers only
+
+
+def test_the_limits_catch_too_much_text():
+    limits.check_components([{"type": 10, "content": "x" * 4000}])
+    with pytest.raises(AssertionError):
+        limits.check_components([{"type": 10, "content": "x" * 2001}] * 2)
+
+
+@pytest.mark.skipif(not schema.SPEC, reason="DISCORD_OPENAPI does not name Discord's API spec")
+def test_the_schema_catches_a_bad_button():
+    def body(label):
+        button = {"type": 2, "style": 1, "custom_id": "a", "label": label}
+        return {"type": 7, "data": {"components": [{"type": 1, "components": [button]}]}}
+
+    validator = schema.validator("POST", "/interactions/1/token/callback")
+    validator.validate(body("x" * 80))
+    with pytest.raises(ValidationError):
+        validator.validate(body("x" * 81))

@@ -1,0 +1,41 @@
+"""Rearguard plays an escape when installed away from its checkout. This downloads packages."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("TEST_INSTALLS"), reason="set TEST_INSTALLS=1 to test installing"
+)
+
+
+@pytest.fixture(params=["wheel", "git"])
+def installed(request, tmp_path):
+    def run(*command):
+        subprocess.run(command, check=True, cwd=tmp_path)
+
+    run(sys.executable, "-m", "venv", "venv")
+    pip = (tmp_path / "venv/bin/pip", "--quiet")
+    if request.param == "wheel":
+        run(*pip, "wheel", "--no-deps", ROOT)
+        run(*pip, "install", *tmp_path.glob("rearguard-*.whl"))
+    else:
+        run(*pip, "install", f"git+{ROOT.as_uri()}")
+    return tmp_path / "venv/bin/rearguard"
+
+
+async def test_it_plays_an_escape(installed, host, discord):
+    host.command = [installed]
+    await host.start()
+    await discord.type(1, "campaign start", name="Away from home")
+    await discord.type(2, "party add", name="Ann", level=2, hp="9")
+    await discord.type(2, "escape propose", foes="4 goblins", terrain="city")
+    await discord.submit(2, await discord.press(2, "Brave"))
+    await discord.until(lambda: "**Ann**: −2 HP, now 7/9; gains Inspiration" in discord.card_text)
+    code, output = await host.run("practice")
+    assert (code, "needs an extra" in output) == (1, True)

@@ -1,0 +1,23 @@
+"""Dice and parties for testing the rules alone."""
+
+from bot.rules import entry
+from bot.rules.character import Party
+
+
+class ScriptedDice:
+    def __init__(self, *faces):
+        self.left = list(faces)
+
+    def roll(self, sides):
+        face = self.left.pop(0)
+        assert 1 <= face <= sides
+        return face
+
+
+def party_of(**sheets):
+    """Make a party from hit points or whole entries. Character n is played by user 100 + n."""
+    characters = []
+    for n, (name, sheet) in enumerate(sheets.items(), 1):
+        typed = {"hp": sheet} if isinstance(sheet, str) else sheet
+        characters.append(entry.create(n, {"name": name, "level": 1, "player": 100 + n} | typed))
+    return Party(characters=characters)

@@ -1,0 +1,41 @@
+"""A database of each format version opens whole, and its scene can be finished."""
+
+import sqlite3
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from bot.store.database import _MIGRATIONS, open_database
+from bot.table import Table
+from bot.table.dice import FairDice
+from bot.table.seat import Caller
+from tests import sample
+
+GM = 1
+
+
+@pytest.mark.parametrize("version", range(1, len(_MIGRATIONS) + 1))
+async def test_the_worked_escape_is_finished_from(version, tmp_path):
+    """Each dump holds the worked escape as it waits for Aldric's last answer."""
+    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
+        old.executescript((Path(__file__).parent / f"formats/{version}.sql").read_text("utf-8"))
+    interactions = count(1000)
+
+    def gm():
+        return Caller(guild=1, channel=2, user=GM, interaction=next(interactions))
+
+    async with open_database(tmp_path / "old.db") as database:
+        table = Table(database, FairDice())
+        record = (await table.scenes.look(gm()))[0].record
+        answer = {"do": "agree", "request": str(record.scene.progress.asked), "spare_to": "4"}
+        assert (await table.scenes.play(gm(), record.id, record.prompt, answer)).scene.over
+        party = (await table.campaigns.seat(gm())).party
+        assert sample.vitals(party) == sample.AFTER_THE_WORKED_ESCAPE
+        for _ in range(9):  # a Brave, and four requests with their answers
+            await table.scenes.undo(gm())
+        party = (await table.campaigns.seat(gm())).party
+        assert [(c.hp, c.inspiration) for c in party.characters] == [
+            (hp, False) for hp in (12, 11, 0, 8, 1)
+        ]
