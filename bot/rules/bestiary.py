@@ -1,40 +1,28 @@
-"""Look creatures up by name, and read a list of foes as people type it."""
+"""Find the creatures that a typed list of foes means."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from bot.rules import names
-from bot.rules.foes import CHALLENGE_RATINGS, Creature, Foes, plural
+from bot.rules.foe_list import MAX_FOES, SEPARATOR, Listed, ListReason, read_list, read_one
+from bot.rules.foes import Creature, Foes, plural
 from bot.rules.refusal import BadInput, Reason, Refusal
 
 MAX_TYPED = 200
 MAX_KINDS = 6
-MAX_FOES = 200
 MAX_FOE_NAME = 32
 
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_COUNTS = {"a pair of": 2, "half a dozen": 6, "a dozen": 12, "an": 1, "a": 1, "twenty": 20} | {
-    word: count for count, word in enumerate(_NUMBERS, 1)
-}
-_SEPARATOR = re.compile(r"[;&+]|,(?! ?\w+ form\b)|\b(?:and|plus)\b", re.IGNORECASE)
-_CR = re.compile(
-    r"[(\[]? ?(?<![a-wyz])cr(?![a-z])[ :=]*(-?[0-9./]*(?: ?/ ?[0-9]+)?) ?[)\]]?", re.IGNORECASE
-)
-_COUNT_BEFORE = re.compile(
-    rf"(?:(-?[0-9]+) ?(?:[×*]|x(?!orn))?|({'|'.join(_COUNTS)})(?: x)?(?: |$)) ?(.*)", re.IGNORECASE
-)
-_COUNT_AFTER = re.compile(r"(.*?)(?:(?:^| )x|[×*(]| ) ?(-?[0-9]+)\)?", re.IGNORECASE)
-_DECIMALS = {".125": "1/8", ".25": "1/4", ".5": "1/2"}
 _SPELLINGS = {"armour": "armor", "grey": "gray", "spectre": "specter", "sabre": "saber"}
 
 
 class FoeReason(Reason):
     NONE = "Name the foes, like 4 goblins and a wolf, or give a CR, like 3 CR 2."
-    CR = "“{typed}” is not a CR. Use 0, 1/8, 1/4, 1/2 or a whole number from 1 to 30."
-    COUNT = f"A scene takes from 1 to {MAX_FOES} foes, not {{count}}."
     KINDS = f"A scene takes up to {MAX_KINDS} kinds of foe."
-    NEAR_MISS = "“{typed}” is not in the SRD bestiary. Did you mean {options}?"
+    NEAR_MISS = (
+        "“{typed}” is not in the SRD bestiary. Did you mean {options}?"
+        " Or add a CR to use it anyway: {typed} CR 2."
+    )
     UNKNOWN = "“{typed}” is not in the SRD bestiary. Add a CR to use it anyway: {typed} CR 2."
 
 
@@ -45,111 +33,105 @@ class Bestiary:
         self, own: Iterable[Creature], aliases: Mapping[str, str], fallback: Iterable[Creature]
     ) -> None:
         self._listed = {creature.name: creature for creature in own}
-        self._by_key: dict[str, Creature] = {}
+        # Each spelling gives its creature, and whether it is a plural.
+        self._spelt: dict[str, tuple[Creature, bool]] = {}
         for name, creature in self._listed.items():
             self._index(name, creature)
         for alias, name in aliases.items():
             self._index(alias, self._listed[name])
         for creature in fallback:
-            if names.key(creature.name) not in self._by_key:
+            if names.key(creature.name) not in self._spelt:
                 self._listed[creature.name] = creature
                 self._index(creature.name, creature)
 
     def _index(self, name: str, creature: Creature) -> None:
         for form in (name, plural(name), f"{name}s", f"{name}es"):
-            self._by_key.setdefault(names.key(form), creature)
+            self._spelt.setdefault(names.key(form), (creature, form != name))
 
     def read(self, text: str) -> tuple[Foes, ...]:
         """Read "4 goblins and a wolf", "goblin x4, 2 Wolves", "3 CR ½" or "Grukk CR 3"."""
         groups: dict[tuple[str, str], Foes] = {}
-        for part in _parts(names.tidy(text, "list of foes", MAX_TYPED)):
-            count, name, cr = _split(part)
-            foes = self._foes(count, name, cr)
+        for listed in read_list(names.tidy(text, "list of foes", MAX_TYPED)):
+            foes = self._foes(listed)
             kind = foes.creature.name, foes.creature.cr
-            groups[kind] = (
-                self._foes(groups[kind].count + count, name, cr) if kind in groups else foes
-            )
+            if earlier := groups.get(kind):
+                both = earlier.count and foes.count and earlier.count + foes.count
+                foes = self._foes(replace(listed, count=both, several=True))
+            groups[kind] = foes
             if len(groups) > MAX_KINDS:
                 raise BadInput(FoeReason.KINDS)
         if not groups:
             raise BadInput(FoeReason.NONE)
-        if (total := sum(foes.count for foes in groups.values())) > MAX_FOES:
-            raise BadInput(FoeReason.COUNT, count=total)
+        if (total := sum(foes.count or 1 for foes in groups.values())) > MAX_FOES:
+            raise BadInput(ListReason.COUNT, count=total)
         return tuple(groups.values())
 
     def complete(self, text: str) -> list[str]:
         """Offer ways to finish the last name in a list, keeping what was typed before it."""
-        last = _SEPARATOR.split(text)[-1]
+        last = SEPARATOR.split(text)[-1]
         try:
-            count, name, cr = _split(last.strip())
+            listed = read_one(last)
         except Refusal:
             return []
-        if cr:
+        if listed.cr:
             return [text]
-        exact = self._exact(name)
+        name = listed.name
+        exact, is_plural = self._exact(name) or (None, False)
         found = names.resembling(name, self._listed) or names.near_misses(name, self._listed)
-        before = text[: len(text) - len(last.lstrip())]
+        count = listed.count or 1
+        before = text[: len(text) - len(last.lstrip())] + (f"{count} " if count > 1 else "")
+        many = count > 1 or listed.several or (is_plural and not listed.count)
         return [
-            before + (f"{count} {plural(option)}" if count > 1 else option)
+            before + (plural(option) if many else option)
             for option in dict.fromkeys([exact.name, *found] if exact else found)
         ]
 
-    def _foes(self, count: int, name: str, cr: str | None) -> Foes:
-        if cr is None:
-            creature = self._find(name)
-        elif known := self._exact(name):
-            creature = known.but(cr=cr)
-        elif name:
-            name = names.tidy(name, "foe's name", MAX_FOE_NAME)
-            noun = plural(name) if count > 1 and not name.lower().endswith("s") else name
-            proper = count == 1 and name[0].isupper()
-            return Foes(creature=Creature(name=name, cr=cr), count=count, noun=noun, proper=proper)
+    def _foes(self, listed: Listed) -> Foes:
+        if listed.cr is None:
+            creature, is_plural = self._find(listed.name)
+        elif known := self._exact(listed.name):
+            creature, is_plural = known[0].but(cr=listed.cr), known[1]
+        elif listed.name:
+            return _homemade(listed, listed.cr)
         else:
-            creature = Creature(name="Foe", cr=cr)
+            creature, is_plural = Creature(name="Foe", cr=listed.cr), False
+        count = listed.count or (None if is_plural or listed.several else 1)
         noun = creature.name.lower()
-        return Foes(creature=creature, count=count, noun=plural(noun) if count > 1 else noun)
+        return Foes(creature=creature, count=count, noun=noun if count == 1 else plural(noun))
 
-    def _exact(self, name: str) -> Creature | None:
-        return self._by_key.get("".join(_SPELLINGS.get(word, word) for word in names.words(name)))
+    def _exact(self, name: str) -> tuple[Creature, bool] | None:
+        words = names.words(re.sub(r"(?i)^the ", "", name))
+        return self._spelt.get("".join(_SPELLINGS.get(word, word) for word in words))
 
-    def _find(self, name: str) -> Creature:
+    def _find(self, name: str) -> tuple[Creature, bool]:
         if not name:
             raise BadInput(FoeReason.NONE)
-        if creature := self._exact(name):
-            return creature
-        found = names.resembling(name, self._listed) or names.resembling(
-            name.lower().removesuffix("s"), self._listed
-        )
+        if exact := self._exact(name):
+            return exact
+        # Whole words can stand for a name. Part of one ("man", for manticore) only suggests.
+        typed = set(names.words(name))
+        found = {
+            creature.name: (creature, form != creature.name)
+            for creature in self._listed.values()
+            for form in (plural(creature.name), creature.name)
+            if typed and typed <= set(names.words(form))
+        }
         if len(found) == 1:
-            return self._listed[found[0]]
+            return next(iter(found.values()))
         if found:
-            raise BadInput(names.NameReason.AMBIGUOUS, typed=name, options=names.options(found))
-        if near := names.near_misses(name, self._listed):
+            options = names.options(list(found))
+            raise BadInput(names.NameReason.AMBIGUOUS, typed=name, options=options)
+        if near := names.resembling(name, self._listed) or names.near_misses(name, self._listed):
             raise BadInput(FoeReason.NEAR_MISS, typed=name, options=names.options(near))
         raise BadInput(FoeReason.UNKNOWN, typed=name)
 
 
-def _parts(text: str) -> list[str]:
-    # The comma in "1,000 goblins" separates no foes.
-    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text)
-    return [part for raw in _SEPARATOR.split(text) if (part := raw.strip(" ."))]
-
-
-def _split(part: str) -> tuple[int, str, str | None]:
-    """Take one kind of foe apart into its count, its name and its CR."""
-    part = unicodedata.normalize("NFKC", part).replace("\u2044", "/").replace("−", "-")
-    cr = None
-    if rated := _CR.search(part):
-        typed = rated[1].replace(" ", "")
-        cr = _DECIMALS.get(typed.removeprefix("0"), typed)
-        if cr not in CHALLENGE_RATINGS:
-            raise BadInput(FoeReason.CR, typed=typed)
-        part = f"{part[: rated.start()].strip()} {part[rated.end() :].strip()}".strip()
-    count, name = 1, re.sub(r"^the ", "", part, flags=re.IGNORECASE)
-    if found := _COUNT_BEFORE.fullmatch(name):
-        count, name = int(found[1]) if found[1] else _COUNTS[found[2].lower()], found[3]
-    elif found := _COUNT_AFTER.fullmatch(name):
-        count, name = int(found[2]), found[1]
-    if not 1 <= count <= MAX_FOES:
-        raise BadInput(FoeReason.COUNT, count=count)
-    return count, name.strip(), cr
+def _homemade(listed: Listed, cr: str) -> Foes:
+    name = names.tidy(listed.name, "foe's name", MAX_FOE_NAME, required=True)
+    creature = Creature(name=name, cr=cr)
+    named = name[0].isupper() or name.startswith("the ")
+    ends_in_s = name.lower().endswith("s")
+    count = listed.count or (None if listed.several or (ends_in_s and not named) else 1)
+    if count == 1:
+        return Foes(creature=creature, count=1, noun=name, proper=named and not listed.count)
+    return Foes(creature=creature, count=count, noun=name if ends_in_s else plural(name))

@@ -25,7 +25,7 @@ _Personality = Annotated[str, Field(max_length=MAX_PERSONALITY)]
 class PartyReason(Reason):
     GONE = "That character is no longer in the party."
     FULL = f"A party holds up to {MAX_PARTY} characters. Remove one first."
-    NAME_TAKEN = "The party already has a {name}. Pick another name."
+    NAME_TAKEN = "Someone called {name} is already in the party. Pick another name."
 
 
 class Character(Value):

@@ -25,9 +25,11 @@ class EntryReason(Reason):
     NUMBER = "The {what} must be a whole number from {low} to {high}, not “{typed}”."
     HP = "I can't read “{typed}” as hit points. Type 12, or 7/12 for 7 left of 12."
     ABOVE_MAX = "{hp} HP is above the maximum of {max_hp}. To raise both, type {hp}/{hp}."
+    SWAPPED = "{hp} HP is above the maximum of {max_hp}. Did you mean {max_hp}/{hp}?"
     NO_MAX = "I need the maximum too. Type it like 0/12."
     SCORES = "Type six scores in the order Str Dex Con Int Wis Cha, like 16 10 14 10 12 14."
     SKILLS = "I can't read “{typed}” as a skill and its bonus. Type it like Athletics +5."
+    DASH = "That dash could be a minus or only a dash. Type each bonus like +5 or -1."
     SKILL_TWICE = "{skill} is there twice, with different bonuses."
 
 
@@ -59,10 +61,10 @@ def create(character_id: int, entry: Entry) -> Character:
 
 
 def amend(character: Character, entry: Entry) -> Character:
-    return character.but(**_read(entry, character.max_hp))
+    return character.but(**_read(entry, character))
 
 
-def _read(entry: Entry, max_hp: int | None) -> dict[str, object]:
+def _read(entry: Entry, was: Character | None) -> dict[str, object]:
     read: dict[str, object] = {}
     for field, value in entry.items():
         if value is None:
@@ -74,7 +76,7 @@ def _read(entry: Entry, max_hp: int | None) -> dict[str, object]:
             case "level":
                 read[field] = _number(typed, "level", 1, MAX_LEVEL, unit="level|lvl?")
             case "hp":
-                read["hp"], read["max_hp"] = hit_points(typed, max_hp)
+                read["hp"], read["max_hp"] = hit_points(typed, was)
             case "temp_hp":
                 read[field] = _number(typed.strip() or "0", "temporary HP", 0, MAX_HP, unit="hp")
             case "speed":
@@ -106,18 +108,23 @@ def _number(text: str, what: str, low: int, high: int, unit: str = "") -> int:
     return number
 
 
-def hit_points(text: str, max_hp: int | None) -> tuple[int, int]:
-    """Read "7/12" or "12" as the current and the maximum. A lone number keeps a known maximum."""
+def hit_points(text: str, was: Character | None) -> tuple[int, int]:
+    """Read "7/12" as the current and the maximum. An edit can also give "7", "-3" or "+5"."""
     line = re.sub(r"hp:?|hit points", "", _plain(text, "HP")).strip()
+    if was and line.startswith(("+", "-")):
+        change = _number(line, "change in HP", -MAX_HP, MAX_HP)
+        return min(was.max_hp, max(0, was.hp + change)), was.max_hp
     found = re.fullmatch(r"([0-9]+)(?: ?(?:[/\\|]|of|out of) ?([0-9]+))?", line)
     if not found:
         raise BadInput(EntryReason.HP, typed=text.strip())
     hp = _number(found[1], "HP", 0, MAX_HP)
-    most = _number(found[2], "maximum HP", 1, MAX_HP) if found[2] else max_hp or hp
+    most = _number(found[2], "maximum HP", 1, MAX_HP) if found[2] else was.max_hp if was else hp
     if most == 0:
         raise BadInput(EntryReason.NO_MAX)
     if hp > most:
-        raise BadInput(EntryReason.ABOVE_MAX, hp=hp, max_hp=most)
+        raise BadInput(
+            EntryReason.SWAPPED if found[2] else EntryReason.ABOVE_MAX, hp=hp, max_hp=most
+        )
     return hp, most
 
 
@@ -149,6 +156,8 @@ def skills(text: str) -> dict[Skill, int]:
     """Read a list like "Athletics +5, Perception +3"."""
     known = {skill.label: skill for skill in Skill}
     line = re.sub(r"\band\b|[;/|&]", ",", _plain(text, "list of skills"))
+    if re.search(r"\s[-–—]\s+[0-9]", text):
+        raise BadInput(EntryReason.DASH)
     read: dict[Skill, int] = {}
     for part in line.split(","):
         rest = part.strip(" .")

@@ -51,13 +51,15 @@ class Foes(Value):
     """A number of one kind of creature."""
 
     creature: Creature
-    count: int = Field(ge=1)
+    count: int | None = Field(ge=1)  # None for "some": an escape needs no number
     noun: str  # what the table calls them, already singular or plural
     proper: bool = False  # a name such as "Grukk", which takes no article
 
     @property
     def counted(self) -> str:
         """Say "4 goblins" or "an ogre"."""
+        if self.count is None:
+            return self.noun
         if self.count > 1:
             return f"{self.count} {self.noun}"
         article = "an" if re.match(r"(?!uni)[aeiou]", self.noun, re.IGNORECASE) else "a"
@@ -68,10 +70,17 @@ class Foes(Value):
         """Say "the goblins" or "the ogre"."""
         return self.noun if self.proper else f"the {self.noun}"
 
+    @property
+    def brief(self) -> str:
+        """Say "the dragon" for an adult red one that has been mentioned already."""
+        return self.noun if self.proper else f"the {_TAIL.split(self.noun)[0].split()[-1]}"
 
+
+_TAIL = re.compile(r"( of | \()")
 _PLURALS = (
     (r"(deer|drow|duergar|elk|erinyes|fish|folk|infantry|oni|sahuagin|spawn|sheep)$", r"\1"),
     (r"(djinn|efreet)i$", r"\1"),
+    (r"(men)$", r"\1"),
     (r"(succub|incub|homuncul|fung)us$", r"\1i"),
     (r"(wol|el|dwar)f$", r"\1ves"),
     (r"([^aeiou])y$", r"\1ies"),
@@ -81,7 +90,7 @@ _PLURALS = (
 
 def plural(name: str) -> str:
     """Make a creature's name plural: "wolves", "swarms of rats", "giant rats (diseased)"."""
-    head, *tail = re.split(r"( of | \()", name, maxsplit=1)
+    head, *tail = _TAIL.split(name, maxsplit=1)
     for ending, replacement in _PLURALS:
         if re.search(ending, head, re.IGNORECASE):
             return re.sub(ending, replacement, head, flags=re.IGNORECASE) + "".join(tail)

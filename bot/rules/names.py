@@ -14,7 +14,7 @@ T = TypeVar("T")
 _UNSEEN = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]"
 )
-_MOST_LISTED = 5
+_MOST_LISTED = 8
 
 
 class NameReason(Reason):

@@ -21,7 +21,7 @@ S_co = TypeVar("S_co", bound="Scene", covariant=True)
 
 class SceneReason(Reason):
     GM_ONLY = "Only a GM of this campaign can do that."
-    OVER = "That scene is over. Start another with `/escape propose`."
+    OVER = "That scene is over. `/scene show` finds the latest, and `/escape propose` starts one."
     NO_CHARACTER = "You have no character in this campaign yet."
     NO_PARTY = "The party has nobody present. Press **Join**, or use `/party add` or `/party away`."
     SITTING_OUT = "{name} is not in this scene, being away, dead or left out. Ask the GM."
@@ -124,6 +124,10 @@ class Scene(Value):
     @property
     def campaign_loss(self) -> str | None:
         return None
+
+    @property
+    def next_seed(self) -> int:
+        return self.seed + 1
 
     @abstractmethod
     def begin(self, party: Party, actor: Actor) -> Step[Self]:

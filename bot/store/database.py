@@ -1,6 +1,7 @@
 """The one connection, its lock, and transactions that are scoped to a guild."""
 
 import asyncio
+import os
 import sqlite3
 import tempfile
 from collections.abc import AsyncIterator
@@ -89,7 +90,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
 async def check_database(path: Path) -> bool:
     """Make sure that the database could be used, changing nothing. Say whether it exists yet."""
     if not await asyncio.to_thread(path.exists):
-        _require_writable_folder(path)
+        _require_writable(path)
         return False
     async with _connect(path) as connection:
         try:
@@ -104,7 +105,7 @@ async def check_database(path: Path) -> bool:
 
 @asynccontextmanager
 async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
-    _require_writable_folder(path)
+    _require_writable(path)
     try:
         connection = await aiosqlite.connect(path, isolation_level=None)
     except sqlite3.Error as error:
@@ -116,8 +117,10 @@ async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
         await connection.close()
 
 
-def _require_writable_folder(path: Path) -> None:
-    """Refuse early and clearly, since SQLite keeps its log beside the file."""
+def _require_writable(path: Path) -> None:
+    """Refuse before SQLite leaves read-only files of its own beside the database."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise DatabaseError(path, "the file is not writable")
     try:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:

@@ -58,12 +58,14 @@ async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
     return [_record(row) for row in found]
 
 
-async def count(rows: Rows, campaign_id: int) -> int:
-    [(scenes,)] = await rows.run(
-        "SELECT count(*) FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign",
+async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord | None:
+    found = await rows.run(
+        "SELECT * FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign AND kind = :kind"
+        " ORDER BY id DESC LIMIT 1",
         campaign=campaign_id,
+        kind=kind,
     )
-    return int(scenes)
+    return _record(found[0]) if found else None
 
 
 async def losses(rows: Rows, campaign_id: int) -> list[str]:

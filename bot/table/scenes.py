@@ -76,7 +76,8 @@ class Scenes:
                 terrain=terrain or situation.terrain,
             )
             # Counting up, rather than rolling, lets narration avoid the lines it used last.
-            seed = caller.guild % 1000 + campaign.id + await scenes.count(rows, campaign.id)
+            previous = await scenes.latest_of_kind(rows, campaign.id, kind.kind)
+            seed = previous.scene.next_seed if previous else caller.guild % 1000 + campaign.id
             scene = kind(settings=campaign.settings, situation=situation, seed=seed)
             step = scene.begin(seat.party, seat.actor)
             record = SceneRecord(await rows.next_id(), campaign.id, caller.channel, step.scene)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from bot.rules.character import Party
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import Event, Step
-from bot.store import journal, parties, scenes
+from bot.store import campaigns, journal, parties, scenes
 from bot.store.database import Rows
 from bot.store.scenes import SceneRecord
 from bot.table.commit import commit_scene
-from bot.table.seat import Caller, Seat
+from bot.table.seat import Caller, Seat, SeatReason
 
 
 class UndoReason(Reason):
@@ -17,10 +17,11 @@ class UndoReason(Reason):
     NOT_LAST = "Something else has happened since, so nothing was undone."
     NEWER_SCENE = "A newer scene has started in this channel, so that one stays as it ended."
     EDITED = (
-        "I can't undo that: {name} has been edited since, and the edit would be lost."
+        "I can't undo that: {name} has been edited since, outside this scene."
         " Put the numbers right with **Correct HP** or `/party edit` instead."
     )
     PLAYED = "I can't undo that: another scene has changed {name} since. Undo that step first."
+    PARTY_GONE = "I can't undo that: without those who have left since, the scene would end again."
     REMOVED = "I can't undo that: {name} has been removed from the party since."
 
 
@@ -31,13 +32,19 @@ async def undo_last(
     seat.actor.must_be_gm()
     if (latest := await scenes.latest(rows, record.channel)) and latest.id != record.id:
         raise Refusal(UndoReason.NEWER_SCENE)
+    # Reopening a scene would otherwise claim a channel that has gone to another campaign.
+    if await campaigns.at(rows, record.channel, caller.parent) != seat.campaign:
+        raise Refusal(SeatReason.OTHER_CAMPAIGN)
     if (entry := await journal.last_undoable(rows, record)) is None:
         raise Refusal(UndoReason.NOTHING)
     if revision not in (None, entry.revision):
         raise Refusal(UndoReason.NOT_LAST)
-    party = await _restored(rows, seat, entry.before)
+    party = await _restored(rows, seat, record, entry.before)
     # People may have joined or left since, so the old state has to catch up.
-    step = Step(record.scene.model_validate(entry.before.scene), party).settled()
+    scene = record.scene.model_validate(entry.before.scene)
+    step = Step(scene, party).settled()
+    if step.scene.over and not scene.over:
+        raise Refusal(UndoReason.PARTY_GONE)
     prompt, revision = record.prompt + 1, record.revision + 1
     restored = replace(
         record,
@@ -51,14 +58,15 @@ async def undo_last(
     return entry.events, await commit_scene(rows, caller, seat, restored, step)
 
 
-async def _restored(rows: Rows, seat: Seat, before: journal.Before) -> Party:
+async def _restored(rows: Rows, seat: Seat, record: SceneRecord, before: journal.Before) -> Party:
     party = seat.party
     for was, became in before.characters:
         now = party.find(was.id)
         if now is None:
             raise Refusal(UndoReason.REMOVED, name=was.name)
         if now != became:
-            in_scene = await parties.changed_in(rows, seat.campaign.id, was.id)
-            raise Refusal(UndoReason.PLAYED if in_scene else UndoReason.EDITED, name=now.name)
+            by = await parties.changed_in(rows, seat.campaign.id, was.id)
+            reason = UndoReason.EDITED if by in (None, record.id) else UndoReason.PLAYED
+            raise Refusal(reason, name=now.name)
         party = party.having(was)
     return party

@@ -27,8 +27,10 @@ log = logging.getLogger(__name__)
 
 
 def stage_of(sitting: Sitting, *, panel: bool = False) -> Stage[Any]:
-    record = sitting.record
-    return Stage(record.scene, sitting.party, sitting.campaign.gms, record.id, record.prompt, panel)
+    record, campaign = sitting.record, sitting.campaign
+    return Stage(
+        record.scene, sitting.party, campaign.gms, campaign.id, record.id, record.prompt, panel
+    )
 
 
 class Painter:

@@ -23,6 +23,7 @@ class Press(Reply):
         inputs = list(_inputs(data.get("components", ())))
         self.fields = {i["custom_id"]: value for i in inputs if (value := _value(i)) is not None}
         self.typed = [i["value"] for i in inputs if i["type"] == ComponentType.text_input.value]
+        self.typed += _long_options(data)
         chosen = dict(pair for value in data.get("values", ()) for pair in parse_qsl(value))
         self.values: dict[str, str] = {**self.address.values, **chosen, **self.fields}
 
@@ -81,6 +82,14 @@ def caller_of(interaction: discord.Interaction) -> Caller:
 def _inputs(components: list[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
     """Find a form's inputs, each of which sits inside a label."""
     return (label["component"] for label in components if "component" in label)
+
+
+def _long_options(command: Mapping[str, Any]) -> Iterator[str]:
+    """Find what would be a nuisance to type into a command again."""
+    for option in command.get("options", ()):
+        yield from _long_options(option)
+        if isinstance(value := option.get("value"), str) and value.count(" ") >= 3:
+            yield value
 
 
 def _value(field: Mapping[str, Any]) -> str | None:

@@ -5,6 +5,7 @@ router instead.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -40,7 +41,7 @@ def modal(form: Form, draft: Mapping[str, str]) -> ui.Modal:
     shown = ui.Modal(title=clip(form.title, _MAX_FORM_LABEL), custom_id=str(form.address))
     for field in filter(None, form.fields):
         if isinstance(field, Markdown):
-            shown.add_item(ui.TextDisplay(field))
+            shown.add_item(ui.TextDisplay(clip(field, MAX_TEXT)))
         else:
             label, note = clip(field.label, _MAX_FORM_LABEL), clip(field.note, _MAX_NOTE)
             shown.add_item(
@@ -103,9 +104,12 @@ def _input(field: TextField | PickField | TickField, draft: Mapping[str, str]) -
                 required=field.required,
             )
         case PickField():
+            options = field.options
+            if field.key in draft:
+                options = [replace(o, chosen=o.value == draft[field.key]) for o in options]
             return ui.Select(
                 custom_id=field.key,
-                options=_options(field.options),
+                options=_options(options),
                 required=field.required,
                 min_values=int(field.required),
             )

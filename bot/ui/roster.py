@@ -57,9 +57,9 @@ def party_card(seat: Seat) -> Card:
         " When a fight goes badly, `/escape propose`."
     )
     buttons = [
-        Button("Join", Address.to(Route.JOIN, campaign=campaign.id), "primary"),
+        Button("Join", Address.to(Route.JOIN, campaign=campaign.id, roster=1), "primary"),
         Button("My character", Address.to(Route.SHEET, campaign=campaign.id)),
-        Button("Correct HP", Address.to(Route.CORRECT, campaign=campaign.id)),
+        Button("Correct HP", Address.to(Route.CORRECT, campaign=campaign.id, roster=1)),
     ]
     roster = lines(*map(_member, characters)) or md("Nobody has joined yet.")
     return Card([heading, roster, Divider(), hint, buttons], Tone.ACTING)

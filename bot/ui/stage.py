@@ -24,6 +24,7 @@ class Stage(Generic[S]):
     scene: S
     party: Party
     gms: tuple[int, ...]
+    campaign_id: int
     scene_id: int
     prompt: int
     panel: bool = False  # the GM's panel redraws itself after each press
@@ -65,11 +66,12 @@ class Stage(Generic[S]):
         gm = Button("GM", Address.to(Route.GM, scene=self.scene_id))
         if self.scene.over:
             return [gm]
-        return [
-            Button("Correct HP", Address.to(Route.CORRECT, scene=self.scene_id)),
-            Button("Join", Address.to(Route.JOIN, scene=self.scene_id)),
-            gm,
-        ]
+        join = Address.to(Route.JOIN, scene=self.scene_id, campaign=self.campaign_id)
+        return [self.correction(), Button("Join", join), gm]
+
+    def correction(self, label: str = "Correct HP", character: int | None = None) -> Button:
+        place = Address.to(Route.CORRECT, scene=self.scene_id, campaign=self.campaign_id)
+        return Button(label, place.plus(character=character))
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,15 @@ from bot.ui.card import Block, Button, Card, Divider, Tone
 from bot.ui.roster import INSPIRED, inspiration, vitals
 from bot.ui.stage import Picture, Stage
 from bot.ui.text import Markdown, join, lines, md, mentions, plain
-from cogs.escape import questions
+from cogs.escape import forms, questions
 
 _RETREATS = (
-    "Each character takes one retreat.\n"
-    "-# {mark} is {inspiration}.\n"
-    "-# **Brave** · lose your level in HP for {mark}\n"
+    "Take one retreat each. {mark} is {inspiration}.\n"
+    "-# **Brave** · damage equal to your level; gain {mark}\n"
     "-# **Inspired** · spend {mark}\n"
     "-# **Assisted** · a friend helps, and gains {mark}\n"
     "-# **Tough** · at 0 HP, spend {mark} to rise to 1\n"
-    "-# **Desperate** · at 0 HP, rise to 1; a helper loses their level in HP"
+    "-# **Desperate** · at 0 HP, rise to 1; a helper takes damage equal to their level"
 )
 
 
@@ -64,11 +63,7 @@ def retreats(stage: Stage[Escape]) -> Picture:
     choosers = stage.users(c.player for c in choosing if c not in stuck)
     asked = questions.open_questions(stage)
     buttons = [
-        Button(
-            retreat.title(),
-            stage.address(Route.ASK, **{"for": retreat}),
-            "primary" if any(not getaway.closed(retreat, c) for c in choosing) else "secondary",
-        )
+        forms.button(stage, retreat, open_=any(not getaway.closed(retreat, c) for c in choosing))
         for retreat in Retreat
     ]
     waiting = [*choosers, *(user for question in asked for user in question.users)]
@@ -90,7 +85,7 @@ def retreats(stage: Stage[Escape]) -> Picture:
     calls |= {question.key: question.call for question in asked} | questions.declined(stage)
     if stuck and not waiting:
         calls["stuck"] = questions.call(
-            stage.gms, md("someone has no retreat open, and needs you.")
+            stage.gms, md("nobody left can retreat. Press **Let out**.")
         )
     return Picture(Card(blocks, Tone.ACTING), calls)
 
@@ -113,20 +108,22 @@ def loss(stage: Stage[Escape]) -> Picture:
     return Picture(Card(blocks, Tone.ACTING), {"loss": call})
 
 
-def heading(title: str, situation: Situation) -> Markdown:
+def heading(title: str, situation: Situation, label: str = "At stake") -> Markdown:
     foes = listed(foes.counted for foes in situation.foes)
     facing = md("Facing {foes}", foes=foes) if foes else None
     setting = join(" · ", [facing, plain(situation.terrain or "")])
     return lines(
         md("## {title}", title=title),
         md("-# {setting}", setting=setting) if setting else None,
-        md("-# At stake: {stakes}", stakes=situation.stakes) if situation.stakes else None,
+        md("-# {label}: {stakes}", label=label, stakes=situation.stakes)
+        if situation.stakes
+        else None,
     )
 
 
 def how_out(out: GotOut) -> Markdown:
     if out.retreat is None:
-        return md("let out by the GM" if out.by_gm else "with the party")
+        return md("let out by the GM")
     how = plain(out.retreat.title())
     if out.other:
         link = {Retreat.BRAVE: " for", Retreat.ASSISTED: " by"}.get(out.retreat, ", saved by")
@@ -148,7 +145,7 @@ def _progress(getaway: Getaway, character: Character) -> Markdown:
     if out := next((out for out in getaway.progress.out if out.character == character.id), None):
         return _line("✅", character, how_out(out))
     if request := getaway.request_of(character):
-        note = "help declined, choosing again" if request.declined else "asking for help"
+        note = "no help, choosing again" if request.declined else "asking for help"
         return _line("⏳" if request.declined else "🤝", character, plain(note))
     return _line("⏳", character, None)
 
@@ -176,5 +173,5 @@ def _way_out(stage: Stage[Escape], stuck: tuple[Character, ...]) -> list[Block]:
             "⚠️ No retreat is open to {names} just now. The GM can let them out for free.",
             names=names,
         ),
-        [Button("Let out", stage.play(LetOut()), "success")],
+        [Button(f"Let out · {names}", stage.play(LetOut()), "success")],
     ]

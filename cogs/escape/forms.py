@@ -9,13 +9,14 @@ from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
 from bot.rules.names import listed
 from bot.rules.scene import MAX_STAKES, Actor
-from bot.ui.address import Address, Route
+from bot.ui.address import Route
 from bot.ui.card import Button, Card, Form, Option, PickField, TextField, say
 from bot.ui.roster import labelled
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md, plain, sentence
 
 _REASONS_SHOWN = 6
+_PROMPTS_SHOWN = 2
 _EFFECT = {
     Retreat.BRAVE: "Cover the others: take {damage} damage, and gain Inspiration or give it away.",
     Retreat.INSPIRED: "Find your own way out, by spending Inspiration.",
@@ -35,6 +36,11 @@ _EXAMPLE = {
 }
 
 
+def button(stage: Stage[Escape], retreat: Retreat, *, open_: bool) -> Button:
+    address = stage.address(Route.ASK, **{"for": retreat})
+    return Button(retreat.title(), address, "primary" if open_ else "secondary")
+
+
 def retreat(stage: Stage[Escape], actor: Actor, retreat: Retreat) -> Form | Card:
     """Open the form for those of the actor's characters who may take it, or say why none may."""
     stage.scene.during("retreats")
@@ -50,12 +56,12 @@ def retreat(stage: Stage[Escape], actor: Actor, retreat: Retreat) -> Form | Card
     only = takers[0] if len(takers) == 1 else None
     action = TakeRetreat(retreat=retreat, character=takers[0].id)
     earlier = getaway.request_of(only) if only else None
-    effect = md(_EFFECT[retreat], damage=only.level if only else "your level in")
+    effect = md(_EFFECT[retreat], damage=only.level if only else "your own level in")
     return Form(
         f"{retreat.title()} retreat" + (f": {only.name}" if only else ""),
         stage.submit(action),
         [
-            lines(effect, _prompts(only) if only else None),
+            lines(effect, _prompts(takers)),
             None if only else _who(takers),
             _other(retreat, only, _others(stage, actor, action, takers)),
             TextField(
@@ -99,11 +105,15 @@ def _others(
     ]
 
 
-def _prompts(character: Character) -> Markdown:
+def _prompts(takers: Sequence[Character]) -> Markdown | None:
+    if len(takers) > _PROMPTS_SHOWN:
+        return None  # each is summed up in the menu instead
+    line = "> **{part}:** {text}" if len(takers) == 1 else "> **{name}'s {lower}:** {text}"
     return lines(
         *(
-            md("> **{part}:** {text}", part=part.title(), text=text)
-            for part, text in character.personality.items()
+            md(line, name=taker.name, part=part.title(), lower=part, text=text)
+            for taker in takers
+            for part, text in taker.personality.items()
         )
     )
 
@@ -141,9 +151,7 @@ def _closed(
             instead=instead,
         )
 
-    only = choosing[0].id if len(choosing) == 1 else None
-    correct = Address.to(Route.CORRECT, scene=stage.scene_id, character=only)
-    return say(
-        lines(*map(why, choosing[:_REASONS_SHOWN])),
-        Button("Correct HP or Inspiration", correct),
-    )
+    only = choosing[0] if len(choosing) == 1 else None
+    instead = [button(stage, other, open_=True) for other in getaway.open_to(only)] if only else []
+    correct = stage.correction("Correct HP or Inspiration", only.id if only else None)
+    return say(lines(*map(why, choosing[:_REASONS_SHOWN])), *instead, correct)

@@ -6,11 +6,11 @@ from collections import Counter
 from importlib.resources import files
 from typing import Any
 
+from bot.rules import names
 from bot.rules.escape.events import GotOut
 from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
-from bot.rules.names import listed
-from bot.ui.text import Markdown, md
+from bot.ui.text import Markdown, md, plain
 
 LINES: dict[str, Any] = tomllib.loads(
     files(__package__).joinpath("narration.toml").read_text("utf-8")
@@ -23,12 +23,11 @@ def tell(scene: Escape) -> list[Markdown]:
     """Give the story's sentences. The same state always gives the same ones."""
     teller = _Teller(scene)
     out = scene.progress.out
-    if scene.settings.escape_style == "flee":
-        middle = teller.as_one()
-    else:
-        middle = [teller.retreat(got_out) for got_out in out]
-    # Counting through the lines keeps an escape from opening or closing like the last nine.
-    return [teller.frame("opening", 0), teller.pressure(), *middle, teller.frame("closing", 1)]
+    if all(got_out.down for got_out in out):
+        return [teller.line("all_down", part) for part in ("opening", "spared", "closing")]
+    story = [teller.frame("opening", 0), teller.pressure()]
+    story += teller.as_one() if scene.settings.escape_style == "flee" else map(teller.retreat, out)
+    return [*story, teller.frame("closing", 1)]
 
 
 class _Teller:
@@ -36,9 +35,11 @@ class _Teller:
         self._scene = scene
         self._place = LINES["terrain"][scene.situation.terrain or "anywhere"]
         self._told: Counter[str] = Counter()
+        self._foes_named = False
 
     def frame(self, part: str, turn: int) -> Markdown:
         """Open or close. Of the two, one names the terrain and one could be anywhere."""
+        # Counting through the lines keeps an escape from opening or closing like the last nine.
         seed = self._scene.seed
         if self._scene.situation.terrain is None:
             return self._fill(_nth(self._place[part], seed))
@@ -46,7 +47,7 @@ class _Teller:
         return self._fill(_nth(place[part], seed // 2))
 
     def pressure(self) -> Markdown:
-        count = sum(foes.count for foes in self._scene.situation.foes)
+        count = sum(foes.count or 2 for foes in self._scene.situation.foes)
         size = (
             "unknown" if not count else "one" if count == 1 else "few" if count < _HORDE else "many"
         )
@@ -54,23 +55,27 @@ class _Teller:
 
     def as_one(self) -> list[Markdown]:
         out = self._scene.progress.out
-        fallen = listed(got_out.name for got_out in out if got_out.down)
-        if all(got_out.down for got_out in out):
-            return [self._fill(self._deal("flee", "all_down"))]
-        told = [self._fill(self._deal("flee", "alone" if len(out) == 1 else "together"))]
-        return [*told, self._fill(self._deal("flee", "carrying"), other=fallen)] if fallen else told
+        told = [self.line("flee", "alone" if len(out) == 1 else "together")]
+        fallen = names.listed(got_out.name for got_out in out if got_out.down)
+        return [*told, self.line("flee", "carrying", other=fallen)] if fallen else told
 
     def retreat(self, out: GotOut) -> Markdown:
         if out.retreat is None:
-            return self._fill(self._deal("free", "down" if out.down else "told"), out.name)
-        kind: str = out.retreat
-        if out.retreat is Retreat.BRAVE and out.other:
-            kind = "protecting"
-        if out.words:
-            lead = self._fill(self._deal(kind, "lead"), out.name, out.other)
-            return md("{lead}: “{words}”", lead=lead, words=_quoted(out.words))
-        pool = "bloodied" if out.bloodied and "bloodied" in LINES[kind] else "told"
-        return self._fill(self._deal(kind, pool), out.name, out.other)
+            return self.line("free", "down" if out.down else "told", out.name)
+        kind: str = "protecting" if out.retreat is Retreat.BRAVE and out.other else out.retreat
+        if not out.words:
+            pool = "bloodied" if out.bloodied and "bloodied" in LINES[kind] else "told"
+            return self.line(kind, pool, out.name, out.other)
+        words = _as_sentence(out.words)
+        first_name = [word for word in names.words(out.name) if word != "the"][:1]
+        if first_name and names.words(words)[:1] == first_name:
+            return plain(words)  # told in the third person, so it is story already
+        return md(
+            "{lead}: “{words}”", lead=self.line(kind, "lead", out.name, out.other), words=words
+        )
+
+    def line(self, kind: str, pool: str, name: str = "", other: str | None = None) -> Markdown:
+        return self._fill(self._deal(kind, pool), name, other)
 
     def _deal(self, kind: str, pool: str) -> str:
         """Draw a line that this story has not used, while there are any."""
@@ -82,7 +87,11 @@ class _Teller:
     def _fill(self, line: str, name: str = "", other: str | None = None) -> Markdown:
         scene = self._scene
         foes = scene.situation.foes
-        them = listed(f.definite for f in foes) if 0 < len(foes) <= 2 else "the enemy"
+        if self._foes_named:
+            them = foes[0].brief if len(foes) == 1 else "the enemy"
+        else:
+            them = names.listed(f.definite for f in foes) if 0 < len(foes) <= 2 else "the enemy"
+            self._foes_named = "{foes}" in line.lower()
         out = scene.progress.out
         party = out[0].name if len(out) == 1 else "the party"
         turn = scene.seed + self._told.total()
@@ -108,8 +117,8 @@ def _opening(phrase: str) -> str:
     return f"The {phrase[4:]}" if phrase.startswith("the ") else phrase
 
 
-def _quoted(words: str) -> str:
-    """Fit a player's words between our own quotation marks, as a finished sentence."""
+def _as_sentence(words: str) -> str:
+    """Finish a player's sentence, and drop any quotation marks that ours would double."""
     if words[0] in '"“' and words[-1] in '"”' and not set(words[1:-1]) & set('"“”'):
         words = words[1:-1] or words
     return f"{words}." if words[-1].isalnum() else words

@@ -20,7 +20,7 @@ from bot.ui.text import Markdown, lines, md
 _NEXT = {
     Nature.HUNTER: "They give chase.",
     Nature.GUARD: "They hold their post and send word.",
-    Nature.THINKER: "Unhurt, they may give chase. Hurt, they heal and strengthen their defences.",
+    Nature.THINKER: "If unhurt, they may give chase. If hurt, they heal and build up defences.",
     Nature.AUTOMATON: "They follow orders, which usually end once the party is out of sight.",
 }
 _NATURES = {

@@ -19,6 +19,11 @@ from bot.ui.text import Markdown, clip, lines, md, mentions
 _ON_CARD = 2
 _IN_PRIVATE = 5
 _WORDS_SHOWN = 140
+_DECLINED = {
+    "by_helper": "{helper} declined.",
+    "by_gm": "the GM declined for {helper}.",
+    "helper_gone": "your helper has left the scene.",
+}
 _LOSE_IT = "Nobody: it is lost"
 
 
@@ -44,13 +49,13 @@ def open_questions(stage: Stage[Escape]) -> list[Question]:
 
 
 def declined(stage: Stage[Escape]) -> dict[str, Card]:
-    party, calls = stage.party, {}
+    calls = {}
     for request in stage.scene.progress.requests:
         if request.declined:
-            taker, helper = party.get(request.character), party.get(request.helper)
+            taker, helper = stage.party.get(request.character), stage.party.find(request.helper)
             text = md(
-                "{helper} cannot help. Choose again for {name}.",
-                helper=helper.name,
+                _DECLINED[request.declined] + " Choose again for {name}.",
+                helper=helper.name if helper else "",
                 name=taker.name,
             )
             calls[f"declined {request.number}"] = call(stage.users([taker.player]), text)

@@ -2,7 +2,8 @@
 
 from bot.rules.escape.scene import Escape
 from bot.rules.names import listed
-from bot.ui.card import Block, Card, Divider, Tone
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button, Card, Divider, Tone
 from bot.ui.render import MAX_TEXT, text_length
 from bot.ui.roster import sheet_changes
 from bot.ui.stage import Picture, Stage
@@ -25,20 +26,23 @@ def picture(stage: Stage[Escape]) -> Picture:
     if scene.stage == "stood":
         title = "The party stands"
         text = md(
-            "{names} would not run, so the fight goes on. Anyone can `/escape propose` again.",
+            "{names} would not run, so the fight goes on.",
             names=listed(scene.standing),
         )
     else:
         title = "The escape is called off"
         text = md("The GM ended it." if scene.stopped else "Nobody is left in it.")
     changes = sheet_changes(scene.changes, scene.settings) if scene.changes else None
-    return Picture(Card([heading(title, scene.situation), text, changes, stage.footer], Tone.QUIET))
+    buttons = [Button("Propose again", Address.to(Route.PROPOSE)), *stage.footer]
+    return Picture(Card([heading(title, scene.situation), text, changes, buttons], Tone.QUIET))
 
 
 def _escaped(stage: Stage[Escape]) -> Picture:
     scene = stage.scene
     by_gm = listed(out.name for out in scene.progress.out if out.by_gm or out.help_by_gm)
-    top = heading("The party gets away", scene.situation)
+    # A campaign loss takes the place of the stakes.
+    situation = scene.situation.but(stakes="") if scene.loss else scene.situation
+    top = heading("The party gets away", situation, "The price")
     rest: list[Block] = [
         Divider(),
         md("**Campaign loss**\n{loss}", loss=scene.loss) if scene.loss else None,

@@ -46,6 +46,8 @@ class EscapeView(SceneView[Escape]):
                 return md("{name} asked {helper} for help.", name=event.name, helper=event.helper)
             case events.HelpDeclined():
                 return md("{helper} declined to help {name}.", name=event.name, helper=event.helper)
+            case events.GotOut(retreat=None, by_gm=False):
+                return None  # the vote says it all
             case events.GotOut():
                 return md("{name} got away: {how}.", name=event.name, how=cards.how_out(event))
             case events.SparePassed(to=None):

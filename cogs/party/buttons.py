@@ -50,11 +50,11 @@ class PartyButtons(Feature):
 
     @form(cards.STATS)
     async def _save_stats(self, press: Press) -> None:
-        await self._edit(press, forms.entered(press.fields))
+        await self._edit(press, forms.entered(forms.altered(press)))
 
     @form(cards.PERSONALITY)
     async def _save_personality(self, press: Press) -> None:
-        await self._edit(press, forms.entered(press.fields))
+        await self._edit(press, forms.entered(forms.altered(press)))
 
     @button(cards.AWAY)
     async def _set_away(self, press: Press) -> None:
@@ -76,7 +76,7 @@ class PartyButtons(Feature):
 
     @form(Route.CORRECT)
     async def _correct(self, press: Press) -> None:
-        typed = forms.corrected(press.fields, press.text("shown"))
+        typed = forms.entered(forms.altered(press))
         change = await self.table.parties.correct(press.caller, press.number("character"), typed)
         seat, character = change.seat, change.character
         await _refresh_party_card(press, seat)
@@ -89,9 +89,8 @@ class PartyButtons(Feature):
     async def _offer_to_join(self, press: Press, refusal: Refusal) -> Card | Form | None:
         if refusal.reason not in (SceneReason.NO_CHARACTER, SceneReason.NO_PARTY):
             return None
-        address = Address.to(
-            Route.JOIN, scene=press.maybe("scene"), campaign=press.maybe("campaign")
-        )
+        campaign = (await self.table.campaigns.seat(press.caller)).campaign
+        address = Address.to(Route.JOIN, scene=press.maybe("scene"), campaign=campaign.id)
         if refusal.reason is SceneReason.NO_CHARACTER and press.can_update and not press.is_form:
             return forms.join(address, "First, join the party")
         return say(sentence(refusal), Button("Join", address, "primary"))
@@ -129,5 +128,5 @@ def _corrections(seat: Seat, news: Markdown | None = None) -> Card:
 
 
 async def _refresh_party_card(press: Press, seat: Seat) -> None:
-    if press.public_message and "scene" not in press.values:
+    if press.public_message and "roster" in press.values:
         await press.update(party_card(seat))

@@ -1,6 +1,7 @@
 """The forms for a character, and what a submitted one means."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
 
 from bot.rules import entry
 from bot.rules.abilities import Ability
@@ -9,6 +10,7 @@ from bot.rules.entry import MAX_TYPED, Entry
 from bot.rules.settings import Settings
 from bot.ui.address import Address
 from bot.ui.card import Form, TextField, TickField
+from bot.ui.press import Press
 from bot.ui.roster import inspiration
 
 _SHORT = 20
@@ -39,7 +41,7 @@ def join(address: Address, title: str = "Join the party") -> Form:
 
 
 def stats(address: Address, character: Character) -> Form:
-    return Form(
+    return _prefilled(
         f"Edit {character.name}",
         address,
         [
@@ -64,21 +66,21 @@ def personality(address: Address, character: Character) -> Form:
         TextField(part, part.title(), MAX_PERSONALITY, written.get(part, ""), long=True)
         for part in _PERSONALITY
     ]
-    return Form(f"Who is {character.name}?", address, fields)
+    return _prefilled(f"Who is {character.name}?", address, fields)
 
 
 def correction(address: Address, character: Character, settings: Settings) -> Form:
     hp, temp_hp = f"{character.hp}/{character.max_hp}", str(character.temp_hp)
-    return Form(
+    return _prefilled(
         f"Correct {character.name}",
-        address.plus(shown=f"{hp}_{temp_hp}_{character.inspiration}"),
+        address,
         [
             TextField(
                 "hp",
                 "Hit points",
                 _SHORT,
                 hp,
-                note="As on the real sheet: 7, or 7/12 to change the maximum too.",
+                note="As on the real sheet: 7, or 7/12 with the maximum, or -3 for damage.",
                 required=True,
             ),
             TextField("temp_hp", "Temporary hit points", _SHORT, temp_hp),
@@ -87,24 +89,30 @@ def correction(address: Address, character: Character, settings: Settings) -> Fo
     )
 
 
-def corrected(fields: Mapping[str, str], shown: str) -> Entry:
-    """Take only what was altered: the scene may have changed the rest while the form was open."""
-    before = dict(zip(("hp", "temp_hp", "inspiration"), shown.split("_"), strict=False))
-    altered = {key: value for key, value in fields.items() if value != before.get(key)}
-    ticked = altered.get("inspiration")
-    return Entry(
-        hp=altered.get("hp"),
-        temp_hp=altered.get("temp_hp"),
-        inspiration=None if ticked is None else ticked == "True",
-    )
+def altered(press: Press) -> dict[str, str]:
+    """Take only what was altered: play may have changed the rest while the form was open."""
+    shown = press.text("shown").split(".")
+    return {key: value for key, value in press.fields.items() if _stamp(key, value) not in shown}
+
+
+def _prefilled(title: str, address: Address, fields: Sequence[TextField | TickField]) -> Form:
+    shown = [_stamp(f.key, f.value if isinstance(f, TextField) else f.ticked) for f in fields]
+    return Form(title, address.plus(shown=".".join(shown)), fields)
+
+
+def _stamp(key: str, value: object) -> str:
+    """Stand for a field's value in a few of a custom ID's hundred characters."""
+    return f"{zlib.crc32(f'{key}={value}'.encode(errors='replace')):x}"
 
 
 def entered(fields: Mapping[str, str]) -> Entry:
-    """Read the join form or either edit form."""
+    """Read any of these forms."""
     typed = Entry(
         name=fields.get("name"),
         level=fields.get("level"),
         hp=fields.get("hp"),
+        temp_hp=fields.get("temp_hp"),
+        inspiration=fields["inspiration"] == "True" if "inspiration" in fields else None,
         abilities=fields.get("abilities"),
         skills=fields.get("skills"),
         speed=fields.get("speed"),

@@ -21,13 +21,16 @@ class SceneCog(Feature):
 
     @scene.command()
     @command
-    async def show(self, press: Press) -> None:
+    async def show(self, press: Press) -> Card | None:
         """Bring the scene's card down to the bottom of the channel"""
         sitting, _ = await self.table.scenes.look(press.caller)
         record = sitting.record
         if record.scene.over and record.placement.revision == record.revision:
-            raise Refusal(PlayReason.NO_SCENE)
+            last = self.painter.views[record.scene.kind].picture(stage_of(sitting)).card
+            note = md("-# No scene is running here. This was the last.")
+            return Card([note, *last.blocks], last.tone)
         await self.painter.paint(press.caller.guild, record.id, press, move=True)
+        return None
 
     @scene.command()
     @command

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.rules.scene import Actor, Corrected, Event, Stopped
 from bot.table import Undoable
-from bot.ui.address import Address, Route
+from bot.ui.address import Address
 from bot.ui.card import Button, Card, Divider, Tone
 from bot.ui.stage import SceneView, Stage
 from bot.ui.text import Markdown, join, md
@@ -29,7 +29,7 @@ def panel(
         undo = Address.to(UNDO, scene=stage.scene_id, revision=undoable.revision)
         buttons.append(Button("Undo", undo))
     if not stage.scene.over:
-        buttons.append(Button("Correct HP", Address.to(Route.CORRECT, scene=stage.scene_id)))
+        buttons.append(stage.correction())
         buttons.append(Button("End scene", Address.to(END, scene=stage.scene_id), "danger"))
     heading = md("### Behind the screen")
     return Card([heading, news, *view.panel(stage, gm), Divider(), last, buttons], Tone.QUIET)

@@ -151,3 +151,41 @@ async def test_a_player_cannot_use_the_gms_controls_even_with_their_ids(party, s
     for command in ("scene undo", "scene end"):
         assert "Only a GM" in (await party.esk.type(command)).private
     assert party.public_text == before
+
+
+async def test_a_gm_of_two_campaigns_cannot_carry_a_button_from_one_to_the_other(party):
+    other = party.elsewhere(party.guild.create_text_channel("other"))
+    await other.gm.type("campaign start", name="Second")
+    await other.gm.type("party add", name="Zed", level=1, hp="9")
+    await party.gm.type("escape propose")
+    await party.gm.type("party remove", character="Aldric")
+    remove = party.gm.screen("Remove Aldric").button("Remove Aldric")["custom_id"]
+    assert "no longer plays in this channel" in (await other.gm.send_id(remove)).private
+    panel = party.card.button("GM")["custom_id"]
+    assert "no record of that scene in this channel" in (await other.gm.send_id(panel)).private
+
+
+async def test_what_a_departed_campaign_left_in_a_channel_cannot_touch_the_next(party):
+    await party.flee()
+    correcting = await party.aldric.press("Correct HP")
+    joining = await party.esk.press("Join")
+    await party.gm.press("End scene")
+    await party.gm.type("campaign link", remove=True)
+    await party.della.type("campaign start", name="Next")
+    await party.aldric.type("party add", name="Zed", level=1, hp="12")
+    for answer in (
+        await party.aldric.submit(correcting, hp="3"),
+        await party.esk.submit(joining, name="Late", level="1", hp="5"),
+        await party.gm.press("Undo"),
+    ):
+        assert "no longer plays in this channel" in answer.private
+    assert await party.vitals() == {"Zed": (12, False)}
+
+
+async def test_trying_the_start_form_again_keeps_the_edition(party):
+    other = party.elsewhere(party.guild.create_text_channel("other"))
+    await other.esk.type("help")
+    await other.esk.press("Start a campaign")
+    await other.esk.submit(name="The Goblin Road", edition="2024 rules")
+    await other.esk.press("Try again")
+    assert "2024 rules" in (await other.esk.submit(name="Another")).public

@@ -125,7 +125,7 @@ async def test_a_declined_request_returns_the_choice_and_keeps_the_words(party):
     await party.esk.retreat("Assisted", other="Della", words="Over the wall!")
     assert party.calls[-1].text == f"<@{party.della.id}>, Esk asks for Della's help."
     await party.della.press("Decline")
-    assert party.calls[-1].text == f"<@{party.esk.id}>, Della cannot help. Choose again for Esk."
+    assert party.calls[-1].text == f"<@{party.esk.id}>, Della declined. Choose again for Esk."
     form = (await party.esk.press("Assisted")).form
     assert messages.inputs(form)["words"]["value"] == "Over the wall!"
     assert (await party.vitals())["Della"] == (8, False)
@@ -185,7 +185,7 @@ async def test_only_the_gm_learns_what_the_foes_do_next(game):
     advice = (await game.gm.press("GM")).private
     assert "**2 wolves** (hunter): They give chase." in advice
     assert "**a zombie** (automaton): They follow orders" in advice
-    assert "**3 bandits** (thinker): Unhurt, they may give chase. Hurt, they heal" in advice
+    assert "**3 bandits** (thinker): If unhurt, they may give chase. If hurt, they heal" in advice
     changed = await game.gm.choose("Change their nature", "Guards")
     assert "(guard): They hold their post and send word." in changed.private
     assert game.public_text == before
@@ -252,5 +252,39 @@ async def test_ten_escapes_in_a_row_read_differently(game):
         await game.ann.type("escape propose", foes="4 goblins", terrain="forest")
         await game.ann.retreat("Brave")
         stories.append(game.card.text.splitlines()[2])
+        await game.gm.type("escape propose")  # an escape that tells no story uses up no lines
+        await game.gm.type("scene end")
     assert len({story[:25] for story in stories}) == 10
     assert len({story[-25:] for story in stories}) == 10
+
+
+async def test_an_asker_whose_helper_leaves_is_told_and_keeps_the_words(party):
+    await party.flee()
+    await party.esk.retreat("Assisted", other="Della", words="Over the wall!")
+    await party.gm.press("Decline")
+    assert "the GM declined for Della" in party.calls[-1].text
+    await party.esk.retreat("Assisted", other="Aldric")
+    await party.aldric.type("party remove")
+    await party.aldric.press("Remove Aldric")
+    assert party.calls[-1].text.startswith(f"<@{party.esk.id}>, your helper has left")
+    form = (await party.esk.press("Assisted")).form
+    assert messages.inputs(form)["words"]["value"] == "Over the wall!"
+
+
+async def test_the_form_shows_the_prompts_of_both_of_a_players_characters(party):
+    await party.aldric.type("party edit", flaw="Proud")
+    await party.aldric.type("party add", name="Page", level=1, hp="6", bond="My knight")
+    await party.flee()
+    text = messages.text_of((await party.aldric.press("Brave")).form["components"])
+    assert "**Aldric's flaw:** Proud\n> **Page's bond:** My knight" in text
+
+
+async def test_joining_by_a_proposal_button_leaves_its_message_alone(party):
+    await party.flee()
+    await party.gm.press("End scene")
+    stranger = party.arrive("stranger")
+    await stranger.press("Propose again")
+    await stranger.submit(name="Fen", level="1", hp="7")
+    await stranger.press("Propose again")
+    assert "Facing 4 goblins" in party.card.text
+    assert "called off" in party.public_text

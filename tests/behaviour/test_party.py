@@ -40,7 +40,7 @@ async def test_adding_with_every_option(game):
     assert "Str 8 · Dex 16 · Con 12 · Int 13 · Wis 10 · Cha 15" in sheet.private
     assert "Stealth +7, Deception +4" in sheet.private
     again = await game.gm.type("party add", name="CORIN", level=1, hp="9")
-    assert "already has a CORIN" in again.private
+    assert "CORIN is already in the party" in again.private
 
 
 async def test_editing_by_buttons_and_forms(party):
@@ -138,3 +138,11 @@ async def test_foes_autocomplete_in_the_campaigns_edition(game):
     offered = await game.gm.suggestions("escape propose", "foes", "a wolf and 4 goblin")
     assert offered[0] == "a wolf and 4 Goblin Warriors"
     assert len(await game.gm.suggestions("escape propose", "foes", "")) == 25
+
+
+async def test_an_edit_form_keeps_what_changed_while_it_was_open(party):
+    opened = await party.esk.type("party edit")
+    await party.gm.type("party edit", character="Esk", level=3)
+    await party.esk.submit(opened, speed="35 ft")
+    esk = (await party.party()).characters[-1]
+    assert (esk.level, esk.speed) == (3, 35)

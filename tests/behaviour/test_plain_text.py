@@ -57,13 +57,13 @@ async def test_names_stakes_and_narration_come_out_as_typed(game, hostile):
     ann = game.arrive("ann")
     await ann.type("party add", name=hostile, level=1, hp="5", bond=hostile)
     await game.flee(stakes=hostile)
-    await ann.retreat("Assisted", other="Bo", words=hostile)
+    await ann.retreat("Assisted", other="Bo", words=f"I cry {hostile}")
     await game.bo.press("Agree")
     await game.bo.retreat("Brave", other=hostile)
 
     text, _ = shown(game.card.text)
-    assert f"At stake: {hostile}" in text
-    assert f"“{hostile}" in text
+    assert f"The price: {hostile}" in text
+    assert f"“I cry {hostile}" in text
     assert f"{hostile}: gains Inspiration" in text
     ours = {game.gm.id, game.bo.id, ann.id}
     for request in game.env.http_requests:

@@ -136,3 +136,8 @@ async def test_an_unexpected_error_is_answered_with_a_reference_from_the_log(
     answer = await party.gm.type("escape propose")
     reference = caplog.records[-1].getMessage().split()[-1]
     assert f"`{reference}`" in answer.private
+
+
+async def test_a_refused_command_gives_back_what_was_long_to_type(party):
+    answer = await party.gm.type("escape propose", foes="beholder", stakes="It keeps the only map")
+    assert "It keeps the only map" in answer.private

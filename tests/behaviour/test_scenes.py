@@ -165,3 +165,31 @@ async def test_a_slow_answer_is_deferred_and_still_arrives(party, monkeypatch):
     for player in (party.brenna, party.corin, party.della, party.esk):
         assert (await player.press("Flee")).result.deferred
     assert "too slow to open that form" in (await party.aldric.press("Brave")).private
+
+
+async def test_undo_does_not_blame_a_scene_for_an_edit(party):
+    await party.flee()
+    await party.aldric.retreat("Brave")
+    await party.aldric.type("party edit", hp="4")
+    await party.corin.retreat("Desperate", other="Aldric")
+    await party.aldric.press("Agree")
+    for _ in range(3):
+        answer = await party.gm.type("scene undo")
+    assert "Aldric has been edited since" in answer.private
+
+
+async def test_undo_does_not_claim_to_reopen_a_scene_that_everyone_has_left(game):
+    await game.campaign({"Ann": "5"})
+    await game.flee()
+    await game.ann.type("party away")
+    assert "would end again" in (await game.gm.type("scene undo")).private
+    await game.ann.type("party away", back=True)
+    await game.gm.type("scene undo")
+    assert game.card.button("Flee")
+
+
+async def test_show_gives_the_last_result_when_nothing_is_running(game):
+    await game.campaign({"Ann": "5"})
+    await game.flee()
+    await game.ann.retreat("Brave")
+    assert "**Ann**: −1 HP, now 4/5" in (await game.ann.type("scene show")).private

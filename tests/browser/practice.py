@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
+
+from tests.command import REARGUARD
 
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
@@ -18,7 +19,7 @@ PHONE = {"width": 390, "height": 844}
 
 @contextmanager
 def practice_table(viewport):
-    command = [sys.executable, "-c", "from bot.cli import main; main()", "practice"]
+    command = [*REARGUARD, "practice"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = process.stdout.readline().split()[-1]

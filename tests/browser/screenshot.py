@@ -1,13 +1,13 @@
 """Remake the docs' screenshot from real play: `python -m tests.browser.screenshot`."""
 
 import io
-from pathlib import Path
 
 from PIL import Image
 
 from tests.browser.practice import play_the_worked_escape, practice_table
+from tests.command import ROOT
 
-TARGET = Path(__file__).parents[2] / "docs" / "escape.png"
+TARGET = ROOT / "docs" / "escape.png"
 CARDS = {"vote": "Do you flee?", "retreats": "The party flees", "result": "The party gets away"}
 GAP = 16
 

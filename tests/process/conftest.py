@@ -1,9 +1,9 @@
 import asyncio
 import os
-import sys
 
 import pytest
 
+from tests.command import REARGUARD
 from tests.process.stand_in import TOKEN, StandIn
 
 
@@ -13,7 +13,7 @@ class Host:
     def __init__(self, folder, discord):
         self.folder = folder
         self.discord = discord
-        self.command = [sys.executable, "-c", "from bot.cli import main; main()"]
+        self.command = REARGUARD
         self.processes = []
         self.configure()
 

@@ -40,7 +40,8 @@ class StandIn:
         self.commands = []
         self.intents = None
         self.latency = 0.0  # the most that a write is held up, so that writes can overtake
-        self.hold_answers = False  # as if the process died before its answers arrived
+        self.hold_next_answer = False  # until `release` is set
+        self.release = asyncio.Event()
         self.refuse_gateway = False
         self.held = asyncio.Event()
         self.ready = asyncio.Event()
@@ -198,9 +199,10 @@ class StandIn:
 
     async def _callback(self, request):
         body, interaction = await request.json(), self._interactions[request.match_info["token"]]
-        if self.hold_answers:
+        if self.hold_next_answer:
+            self.hold_next_answer = False
             self.held.set()
-            await asyncio.Event().wait()
+            await self.release.wait()
         if body["type"] in (4, 5):
             interaction["original"] = self._create(body.get("data", {}))["id"]
         elif body["type"] == 7:

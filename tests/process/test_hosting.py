@@ -1,10 +1,10 @@
 """Starting, checking and failing, as a host sees them."""
 
 import socket
-from pathlib import Path
 
 import pytest
 
+from tests.command import ROOT
 from tests.process.stand_in import APPLICATION, TOKEN
 
 MEMBERS, PRESENCES, MESSAGE_CONTENT = 1 << 1, 1 << 8, 1 << 15
@@ -50,7 +50,7 @@ async def test_the_token_can_come_from_the_file_but_the_environment_wins(host):
 
 
 async def test_the_example_config_passes_check_which_creates_nothing(host):
-    example = Path(__file__).parents[2] / "config.example.toml"
+    example = ROOT / "config.example.toml"
     copy = host.folder / "elsewhere" / "bot.toml"
     copy.parent.mkdir()
     copy.write_text(example.read_text("utf-8"), "utf-8-sig", newline="\r\n")

@@ -3,11 +3,10 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.command import ROOT
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("TEST_INSTALLS"), reason="set TEST_INSTALLS=1 to test installing"

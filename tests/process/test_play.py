@@ -37,6 +37,18 @@ async def test_five_simultaneous_votes_all_count_and_the_card_ends_up_current(ho
     assert "Traceback" not in (await host.finish(process))[1]
 
 
+async def test_a_slow_edit_cannot_land_on_top_of_newer_ones(host, discord):
+    await host.start()
+    await propose(discord)
+    discord.hold_next_answer = True
+    slow = asyncio.create_task(discord.press(ALDRIC, "Flee"))
+    await discord.held.wait()
+    await asyncio.gather(*(discord.press(user, "Flee") for user in PLAYERS[1:]))
+    discord.release.set()
+    await slow
+    await discord.until(lambda: "The party flees" in discord.card_text)
+
+
 async def test_after_a_kill_the_old_buttons_and_an_open_form_still_work(host, discord):
     process = await host.start()
     await propose(discord)
@@ -55,12 +67,11 @@ async def test_after_a_kill_the_old_buttons_and_an_open_form_still_work(host, di
 async def test_a_vote_committed_but_never_shown_is_painted_at_the_next_start(host, discord):
     process = await host.start()
     await propose(discord)
-    discord.hold_answers = True
+    discord.hold_next_answer = True
     pressing = asyncio.create_task(discord.press(ESK, "Stand"))
     await discord.held.wait()
     await kill(process)
     pressing.cancel()
-    discord.hold_answers = False
     assert "stands" not in discord.card_text
 
     await host.start()

@@ -20,7 +20,12 @@ def test_hit_points(typed):
 
 def test_a_lone_number_is_both_when_new_and_the_current_afterwards():
     assert entry.hit_points("12", None) == (12, 12)
-    assert entry.hit_points("7", 12) == (7, 12)
+    assert entry.hit_points("7", ANN) == (7, 12)
+
+
+@pytest.mark.parametrize(("typed", "hp"), [("−3", 4), ("+ 2", 9), ("-20", 0), ("+20", 12)])
+def test_a_signed_number_is_damage_or_healing(typed, hp):
+    assert entry.hit_points(typed, ANN.but(hp=7)) == (hp, 12)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +54,7 @@ def test_scores(typed):
         "ATHLETICS: 5 and Sleight_of_hand (-1)",
         "athl 5 sleight -1",
         "+5 Athletics, -1 to Sleight of Hand.",
-        "Athletics +5\nSleight of Hand – 1,",
+        "Athletics +5\nSleight of Hand − 1,",
     ],
 )
 def test_skills(typed):
@@ -73,7 +78,9 @@ def test_other_fields(field, typed, value):
 @pytest.mark.parametrize(
     ("field", "typed", "cause"),
     [
-        ("hp", "-3", "can't read"),
+        ("hp", "lots", "can't read"),
+        ("hp", "12/7", "Did you mean 7/12"),
+        ("skills", "Athletics – 5", "minus or only a dash"),
         ("hp", "13", "above the maximum of 12"),
         ("hp", "5/0", "from 1 to 999"),
         ("hp", "1000/1000", "from 0 to 999"),

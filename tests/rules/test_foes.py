@@ -25,6 +25,9 @@ def read(typed, edition="2014"):
         "Goblin 4,, and wolf",
         "2 goblins, a wolf, and a pair of goblins",
         "4goblins plus a wolf",
+        "4 goblins 1 wolf",
+        "goblin (x4), wolf",
+        "4 goblins, CR 1/4, and a wolf",
     ],
 )
 def test_the_ways_to_type_a_list(typed):
@@ -54,6 +57,12 @@ def test_the_ways_to_type_a_list(typed):
         ("CR 2.", (1, "Foe", "2")),
         ("Grukk (CR 3)", (1, "Grukk", "3")),
         ("2 cave horrors cr 4", (2, "cave horrors", "4")),
+        ("Grukk, CR 3", (1, "Grukk", "3")),
+        ("3-headed dog CR 4", (1, "3-headed dog", "4")),
+        ("goblins", (None, "Goblin", "1/4")),
+        ("a pack of wolves", (None, "Wolf", "1/4")),
+        ("some elk", (None, "Elk", "1/4")),
+        ("2 cubes", (2, "Gelatinous Cube", "2")),
         ("goblin CR 2", (1, "Goblin", "2")),
     ],
 )
@@ -62,7 +71,7 @@ def test_one_kind_of_foe(typed, foes):
 
 
 def test_editions_use_their_own_names_and_fall_back_on_each_other():
-    assert read("goblins, werewolf", "2024") == [(1, "Goblin Warrior", "1/4"), (1, "Werewolf", "3")]
+    assert read("goblin, werewolf", "2024") == [(1, "Goblin Warrior", "1/4"), (1, "Werewolf", "3")]
     assert read("goblin boss", "2014") == [(1, "Goblin Boss", "1")]
 
 
@@ -76,9 +85,12 @@ def test_every_creature_is_found_by_its_name_and_its_plural(edition):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("red dragon", "could be Red Dragon Wyrmling, Adult Red Dragon"),
+        ("red dragon", "could be Adult Red Dragon, Ancient Red Dragon"),
         ("gobblin", "Did you mean Goblin"),
         ("beholder", "Add a CR"),
+        ("man", "Did you mean Manticore"),
+        ("swarm of bees", "Did you mean Swarm of"),
+        ("1d4 wolves", "Roll the dice"),
         ("CR 31", "not a CR"),
         ("CR 1/3", "not a CR"),
         ("CR -1", "not a CR"),
@@ -98,7 +110,17 @@ def test_bad_input_names_its_cause(typed, cause):
 
 @pytest.mark.parametrize(
     ("typed", "said"),
-    [("ogre", "an ogre"), ("unicorn", "a unicorn"), ("Grukk CR 3", "Grukk"), ("3 CR 2", "3 foes")],
+    [
+        ("ogre", "an ogre"),
+        ("unicorn", "a unicorn"),
+        ("Grukk CR 3", "Grukk"),
+        ("3 CR 2", "3 foes"),
+        ("Wolves", "wolves"),
+        ("the Pale King CR 9", "the Pale King"),
+        ("3 lizardmen CR 1", "3 lizardmen"),
+        ("a Cave Horror CR 2", "a Cave Horror"),
+        ("cave horrors CR 2", "cave horrors"),
+    ],
 )
 def test_how_foes_are_spoken_of(typed, said):
     assert bestiary("2014").read(typed)[0].counted == said
@@ -129,4 +151,4 @@ def test_nature_is_guessed_from_the_stat_block(typed, nature):
 def test_any_text_gives_foes_or_a_refusal_and_never_breaks_autocomplete(typed):
     assert all(bestiary("2014").complete(typed))
     with suppress(BadInput):
-        assert 1 <= sum(count for count, _, _ in read(typed)) <= 200
+        assert 1 <= sum(count or 1 for count, _, _ in read(typed)) <= 200

@@ -76,3 +76,22 @@ def test_no_line_is_used_twice_for_five_of_a_kind():
 @pytest.mark.parametrize("words", ["Run!", '"Run!"', "“Run!”"])
 def test_the_players_words_are_kept_and_quoted_once(words):
     assert story(0, brave(words=words))[2].endswith(": “Run!”")
+
+
+def test_words_in_the_third_person_are_not_put_in_anyones_mouth():
+    assert story(0, brave("Ann Lee", words="Ann holds the door"))[2] == "Ann holds the door."
+
+
+@pytest.mark.parametrize("style", ["retreat", "flee"])
+def test_an_unconscious_party_does_not_run(style):
+    down = GotOut(character=1, name="Ann", retreat=None, down=True)
+    for seed in range(12):
+        told = " ".join(story(seed, down, down, terrain="forest", style=style))
+        assert not re.search(r"\b(turned|made for|crossed|looked back|listened|knew)\b", told)
+
+
+def test_a_long_name_is_given_once():
+    for seed in range(12):
+        told = " ".join(story(seed, *[brave()] * 8, foes="adult red dragon")).lower()
+        assert told.count("adult red dragon") == 1
+        assert "the dragon" in told

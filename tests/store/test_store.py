@@ -1,4 +1,5 @@
 import asyncio
+import os
 import sqlite3
 from contextlib import closing
 
@@ -84,3 +85,13 @@ async def test_a_database_that_is_not_ours_to_write_is_refused_untouched(tmp_pat
         async with open_database(path):
             pass
     assert path.read_bytes() == before
+
+
+async def test_a_read_only_file_is_refused(tmp_path):
+    path = tmp_path / "locked.db"
+    path.touch(0o444)
+    if os.access(path, os.W_OK):
+        pytest.skip("root can write any file")
+    with pytest.raises(DatabaseError, match="not writable"):
+        await check_database(path)
+    assert not path.with_suffix(".db-shm").exists()

@@ -1,6 +1,7 @@
 """The part of an escape after the vote: retreats, requests for help and spare Inspiration."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from bot.rules import names
 from bot.rules.character import Character, Party
@@ -38,7 +39,7 @@ class Request(Value):
     helper: int
     words: str
     by_gm: bool
-    declined: bool = False
+    declined: Literal["by_helper", "by_gm", "helper_gone"] | None = None
 
 
 class Spare(Value):
@@ -153,8 +154,9 @@ class Getaway:
                 )
             case Decline():
                 request = self._request(action.request)
-                self._file(request.character, request.but(declined=True))
                 taker, helper = self.member(request.character), self.member(request.helper)
+                declined = "by_helper" if actor.runs(helper) else "by_gm"
+                self._file(taker.id, request.but(declined=declined))
                 self.events.append(HelpDeclined(name=taker.name, helper=helper.name))
             case PassSpare():
                 self._resolve(self._spare(action.spare), action.to)
@@ -175,7 +177,11 @@ class Getaway:
         """Drop the questions that have nobody left to answer them, or no answer left to give."""
         cast = {character.id for character in self.cast}
         self.progress = self.progress.but(
-            requests=[r for r in self.progress.requests if {r.character, r.helper} <= cast],
+            requests=[
+                request if request.helper in cast else request.but(declined="helper_gone")
+                for request in self.progress.requests
+                if request.character in cast
+            ],
             spares=[spare for spare in self.progress.spares if spare.holder in cast],
         )
         for spare in self.progress.spares:

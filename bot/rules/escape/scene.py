@@ -74,6 +74,11 @@ class Escape(Scene):
         return self.loss
 
     @property
+    def next_seed(self) -> int:
+        untold = self.over and self.stage != "escaped"
+        return self.seed if untold else self.seed + 1
+
+    @property
     def natures(self) -> dict[Nature, list[Foes]]:
         """Sort the foes by what they would do next."""
         found: dict[Nature, list[Foes]] = {}

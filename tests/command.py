@@ -1,0 +1,11 @@
+"""The `rearguard` command of this checkout, whichever copy is installed."""
+
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+REARGUARD = [
+    sys.executable,
+    "-c",
+    f"import sys; sys.path.insert(0, {str(ROOT)!r}); from bot.cli import main; main()",
+]
