@@ -74,11 +74,15 @@ def retreats(stage: Stage[Escape]) -> Picture:
         _waiting_for(dict.fromkeys([*waiting, *(stage.gms if stuck else ())])),
         Divider(),
     ]
-    blocks += questions.on_card(stage, asked)
     if getaway.still_in:
         legend = md(_RETREATS, mark=INSPIRED, inspiration=inspiration(scene.settings))
-        blocks += [legend if choosing else md("-# Or choose another retreat:"), buttons, Divider()]
-    blocks += [*_way_out(stage, stuck), stage.footer]
+        blocks += [
+            legend if choosing else md("-# Whoever is asking can still choose again:"),
+            buttons,
+            Divider(),
+        ]
+    # Questions come last, so that on a phone they sit just above the mention that points to them.
+    blocks += [*questions.on_card(stage, asked), *_way_out(stage, stuck), stage.footer]
     # The key stays while anyone has yet to choose, so the table is called once, not at each turn.
     fresh = stage.users(c.player for c in choosing if c not in stuck and not getaway.request_of(c))
     calls = {"retreats": questions.call(fresh, md("choose a retreat."))} if fresh else {}
