@@ -140,21 +140,16 @@ class AnyScene(RuleBasedStateMachine):
         assert self.state()[0] == played.scene  # it survived the store
         return True
 
-    @rule(user=st.integers(1, 6), pick=picks, undo=st.booleans())
-    def play(self, user, pick, undo):
-        before = self.state()
-        offered = self.offered(user)
-        for values in random.Random(pick).sample(offered, min(4, len(offered))):
+    @rule(user=st.integers(1, 6), pick=picks)
+    def play(self, user, pick):
+        """Take a step, if the user has one; undo it, and take it again."""
+        before, offered = self.state(), self.offered(user)
+        for values in random.Random(pick).sample(offered, len(offered)):
             if self.press(user, values):
-                if undo:
-                    self.run(self.table.scenes.undo(self.caller()))
-                    assert self.state() == before
-                    assert self.press(user, values)
+                self.run(self.table.scenes.undo(self.caller()))
+                assert self.state() == before
+                assert self.press(user, values)
                 return
-
-    @rule(pick=picks)
-    def play_as_gm(self, pick):
-        self.play(GM, pick, undo=False)
 
     @rule(sheet=sheets)
     def join(self, sheet):
@@ -189,13 +184,13 @@ class AnyScene(RuleBasedStateMachine):
             assert self.view.picture(other) == picture
 
     def teardown(self):
-        """Finish the scene by its own buttons, without ending or undoing it."""
+        """Finish the scene by its own buttons."""
         try:
-            chance = random.Random(0)
-            for _ in range(500):
+            for pick in range(200):
                 if not hasattr(self, "view") or self.state()[0].over:
                     return
-                self.press(GM, chance.choice(self.offered(GM)))
+                self.play(GM, pick)
+                self.fits_and_keeps_its_secrets()
             raise AssertionError("the scene could not be finished")
         finally:
             self.run(self.resources.aclose())
@@ -211,4 +206,4 @@ def submissions(form):
 
 
 TestAnyScene = AnyScene.TestCase
-TestAnyScene.settings = settings(max_examples=25, stateful_step_count=20)
+TestAnyScene.settings = settings(max_examples=40, stateful_step_count=12)

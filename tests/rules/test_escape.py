@@ -218,3 +218,10 @@ def test_inspiration_gained_and_spent_is_no_change_to_copy():
     play.agree(2)
     play.take(2, "inspired")
     assert play.scene.changes == ()
+
+
+@pytest.mark.parametrize(("hp", "bloodied"), [("7/10", False), ("6/10", True)])
+def test_a_retreat_is_bloody_only_at_half_hit_points_or_fewer(hp, bloodied):
+    play = Play(party_of(A=hp))
+    play.take(1, "brave")
+    assert play.scene.progress.out[0].bloodied is bloodied
