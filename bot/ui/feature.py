@@ -32,7 +32,7 @@ class Feature(commands.Cog):
         self.router = router
         self.painter = painter
         for name, method in inspect.getmembers(type(self), inspect.iscoroutinefunction):
-            if register := getattr(method, "register", None):
+            for register in getattr(method, "registrations", ()):
                 register(router, getattr(self, name))
 
     async def seat_for_autocomplete(self, interaction: discord.Interaction) -> Seat | None:
@@ -76,7 +76,7 @@ def choices(texts: Iterable[str]) -> Choices:
 
 def _registered(register: Callable[[Router, Any], None]) -> Callable[[Method], Method]:
     def mark(method: Method) -> Method:
-        vars(method)["register"] = register
+        vars(method).setdefault("registrations", []).append(register)
         return method
 
     return mark

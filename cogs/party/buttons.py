@@ -49,11 +49,8 @@ class PartyButtons(Feature):
         return forms.personality(press.address, own(seat, press.number("character")))
 
     @form(cards.STATS)
-    async def _save_stats(self, press: Press) -> None:
-        await self._edit(press, forms.entered(forms.altered(press)))
-
     @form(cards.PERSONALITY)
-    async def _save_personality(self, press: Press) -> None:
+    async def _save(self, press: Press) -> None:
         await self._edit(press, forms.entered(forms.altered(press)))
 
     @button(cards.AWAY)

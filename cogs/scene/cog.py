@@ -48,6 +48,7 @@ class SceneCog(Feature):
         await self.painter.report(press, played.outdated, ended)
 
     @button(Route.PLAY)
+    @form(Route.SUBMIT)
     async def _play(self, press: Press) -> None:
         action = {key: value for key, value in press.values.items() if key not in PLACING}
         scene_id, prompt = press.number("scene"), press.number("prompt")
@@ -59,10 +60,6 @@ class SceneCog(Feature):
         elif press.from_private:
             answer = say(self._recount(played))
         await self.painter.report(press, played.outdated, answer)
-
-    @form(Route.SUBMIT)
-    async def _play_by_form(self, press: Press) -> None:
-        await self._play(press)
 
     @button(Route.ASK)
     async def _ask(self, press: Press) -> Form | Card:
