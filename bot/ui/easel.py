@@ -11,8 +11,11 @@ from contextlib import suppress
 import discord
 
 from bot.ui import render
-from bot.ui.card import Card
+from bot.ui.card import Card, say
 from bot.ui.press import Press
+from bot.ui.text import md
+
+_MOVED = say(md("-# This scene's card has moved down."))
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +27,6 @@ class Easel:
         self._channel = client.get_partial_messageable(channel)
         self._press = press if press and press.caller.channel == channel else None
         self.pressed = press.public_message if press and press.on_card_of(scene_id) else None
-
-    @staticmethod
-    async def acknowledge(press: Press) -> None:
-        with suppress(discord.HTTPException):
-            await press.acknowledge()
 
     async def post(self, card: Card) -> int | None:
         if self._press:
@@ -55,16 +53,16 @@ class Easel:
             return False
         return True
 
-    async def retire(self, message: int, stub: Card) -> None:
+    async def retire(self, message: int) -> None:
         """Leave a stub where a card was. Deleting it would break the forms opened from it."""
         with suppress(discord.HTTPException):
-            await self.edit(message, stub)
+            await self.edit(message, _MOVED)
 
-    async def move(self, message: int, card: Card, stub: Card) -> int | None:
+    async def move(self, message: int, card: Card) -> int | None:
         if self._press and self._press.can_update:
-            await self.acknowledge(self._press)  # or the new card would be its answer
+            await self._press.acknowledge()  # or the new card would be its answer
         moved = await self.post(card)
-        await self.retire(message, stub)
+        await self.retire(message)
         return moved
 
     async def arrange(

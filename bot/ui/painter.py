@@ -11,7 +11,7 @@ import discord
 
 from bot.table import Placement
 from bot.table.scenes import Scenes, Sitting
-from bot.ui.card import Card, say
+from bot.ui.card import Card
 from bot.ui.easel import Easel
 from bot.ui.press import Press
 from bot.ui.stage import Picture, SceneView, Stage
@@ -20,7 +20,6 @@ from bot.ui.text import md
 # After this many messages, a card counts as having scrolled away.
 BURIED_UNDER = 6
 
-_MOVED = say(md("-# This scene's card has moved down."))
 _UNDONE = md("-# ↩️ The GM undid the last step.")
 
 log = logging.getLogger(__name__)
@@ -76,7 +75,7 @@ class Painter:
     ) -> None:
         turn = self._turns.setdefault((guild, scene_id), asyncio.Lock())
         if press and press.can_update and turn.locked():
-            await Easel.acknowledge(press)
+            await press.acknowledge()
         async with turn:
             sitting = await self._scenes.sitting(guild, scene_id)
             record = sitting.record
@@ -94,7 +93,7 @@ class Painter:
         # A crash can come between posting a card and noting where it is.
         message = placed.message or easel.pressed
         if easel.pressed not in (None, message):
-            await easel.retire(easel.pressed, _MOVED)
+            await easel.retire(easel.pressed)
         if placed.revision == record.revision and not move:
             return
         picture = self._picture(sitting)
@@ -107,7 +106,7 @@ class Painter:
             message = await easel.post(replace(picture.card, pings=pings))
             asides = dict.fromkeys(picture.calls)
         elif move or (news and buried) or not await easel.edit(message, picture.card):
-            message = await easel.move(message, picture.card, _MOVED)
+            message = await easel.move(message, picture.card)
         if message != placed.message:
             self._messages_below[record.channel] = 0
         wanted = {**picture.calls, **{f"{message}+{n}": c for n, c in enumerate(picture.overflow)}}

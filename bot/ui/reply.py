@@ -1,6 +1,7 @@
 """Answer an interaction, in whichever way Discord still allows."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 
 import discord
@@ -9,6 +10,8 @@ from discord import InteractionResponseType as Kind
 from bot.ui import render
 from bot.ui.card import Card, Form, say
 from bot.ui.text import md
+
+log = logging.getLogger(__name__)
 
 
 class Reply:
@@ -30,11 +33,17 @@ class Reply:
         return self._interaction.message is not None and self._response.type in updating
 
     async def acknowledge(self) -> None:
-        """Buy time. Privacy is fixed at this point, so a command's wait is private."""
+        """Buy time, if Discord allows. Privacy is fixed now, so a command's wait is private."""
+        thinking = self._interaction.message is None
         async with self._lock:
-            if not self._response.is_done():
-                self._thinking = self._interaction.message is None
-                await self._response.defer(ephemeral=True, thinking=self._thinking)
+            if self._response.is_done():
+                return
+            try:
+                await self._response.defer(ephemeral=True, thinking=thinking)
+            except discord.HTTPException as error:  # the card can still be painted another way
+                log.warning("Could not acknowledge an interaction: %s", error)
+            else:
+                self._thinking = thinking
 
     async def private(self, card: Card) -> None:
         view = render.view(card)

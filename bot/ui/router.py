@@ -113,11 +113,7 @@ class Router:
         return say(sentence(refusal), Button("Try again", press.address, "primary"))
 
     def _defer(self, press: Press) -> None:
-        async def acknowledge() -> None:
-            with contextlib.suppress(discord.HTTPException):
-                await press.acknowledge()
-
-        self._track(asyncio.create_task(acknowledge()))
+        self._track(asyncio.create_task(press.acknowledge()))
 
     def _track(self, task: asyncio.Task[None]) -> None:
         self._under_way.add(task)
