@@ -35,18 +35,17 @@ class SceneRecord:
 
 
 async def get(rows: Rows, scene_id: int) -> SceneRecord | None:
-    found = await rows.run("SELECT * FROM scenes WHERE guild_id = :guild AND id = :id", id=scene_id)
-    return _record(found[0]) if found else None
+    return await _newest(rows, "id = :id", id=scene_id)
 
 
 async def latest(rows: Rows, channel: int) -> SceneRecord | None:
     """Find the scene that is running in a channel, or else the last that did."""
-    found = await rows.run(
-        "SELECT * FROM scenes WHERE guild_id = :guild AND channel_id = :channel AND beside = 0"
-        " ORDER BY id DESC LIMIT 1",
-        channel=channel,
-    )
-    return _record(found[0]) if found else None
+    return await _newest(rows, "channel_id = :channel AND beside = 0", channel=channel)
+
+
+async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord | None:
+    where = "campaign_id = :campaign AND kind = :kind"
+    return await _newest(rows, where, campaign=campaign_id, kind=kind)
 
 
 async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
@@ -56,16 +55,6 @@ async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
         campaign=campaign_id,
     )
     return [_record(row) for row in found]
-
-
-async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord | None:
-    found = await rows.run(
-        "SELECT * FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign AND kind = :kind"
-        " ORDER BY id DESC LIMIT 1",
-        campaign=campaign_id,
-        kind=kind,
-    )
-    return _record(found[0]) if found else None
 
 
 async def losses(rows: Rows, campaign_id: int) -> list[str]:
@@ -118,6 +107,14 @@ async def live(database: Database) -> list[tuple[int, int]]:
         "SELECT guild_id, id FROM scenes WHERE status = 'running' OR painted < revision"
     )
     return [(guild, scene_id) for guild, scene_id in found]
+
+
+async def _newest(rows: Rows, where: str, **values: object) -> SceneRecord | None:
+    found = await rows.run(
+        f"SELECT * FROM scenes WHERE guild_id = :guild AND {where} ORDER BY id DESC LIMIT 1",
+        **values,
+    )
+    return _record(found[0]) if found else None
 
 
 def _record(row: sqlite3.Row) -> SceneRecord:

@@ -8,7 +8,7 @@ from bot.rules import names
 from bot.rules.character import Party
 from bot.rules.dice import Dice
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import MAX_STAKES, Event, Scene, SceneReason, Situation, Terrain
+from bot.rules.scene import MAX_STAKES, Actor, Event, Scene, SceneReason, Situation, Terrain
 from bot.store import campaigns, journal, parties, scenes
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
@@ -42,10 +42,6 @@ class Played:
     events: tuple[Event, ...]
     outdated: list[int]  # the scene's ID, then any others whose cards need painting
     by_gm: bool
-
-    @property
-    def scene_id(self) -> int:
-        return self.outdated[0]
 
 
 class Scenes:
@@ -114,7 +110,7 @@ class Scenes:
 
     async def look(
         self, caller: Caller, scene_id: int | None = None, prompt: int | None = None
-    ) -> tuple[Sitting, Seat]:
+    ) -> tuple[Sitting, Actor]:
         """Read a scene in the caller's channel. Given a prompt, it must still be current."""
         async with self._database.reading(caller.guild) as rows:
             seat, record = await _find(rows, caller, scene_id)
@@ -122,17 +118,17 @@ class Scenes:
             if record.scene.over:
                 raise Refusal(SceneReason.OVER)
             _require_prompt(record, prompt)
-        return Sitting(record, seat.campaign, seat.party), seat
+        return Sitting(record, seat.campaign, seat.party), seat.actor
 
     async def behind_the_screen(
         self, caller: Caller, scene_id: int
-    ) -> tuple[Sitting, Seat, Undoable | None]:
+    ) -> tuple[Sitting, Actor, Undoable | None]:
         """Read a scene for its GM, with the step that undo would take back."""
         async with self._database.reading(caller.guild) as rows:
             seat, record = await _find(rows, caller, scene_id)
             seat.actor.must_be_gm()
             undoable = await journal.last_undoable(rows, record)
-        return Sitting(record, seat.campaign, seat.party), seat, undoable
+        return Sitting(record, seat.campaign, seat.party), seat.actor, undoable
 
     async def sitting(self, guild: int, scene_id: int) -> Sitting:
         async with self._database.reading(guild) as rows:

@@ -64,9 +64,9 @@ class SceneCog(Feature):
     @button(Route.ASK)
     async def _ask(self, press: Press) -> Form | Card:
         scene_id, prompt = press.number("scene"), press.number("prompt")
-        sitting, seat = await self.table.scenes.look(press.caller, scene_id, prompt)
+        sitting, actor = await self.table.scenes.look(press.caller, scene_id, prompt)
         stage = stage_of(sitting, panel="panel" in press.values)
-        return self.painter.views[stage.scene.kind].ask(stage, seat.actor, press.values)
+        return self.painter.views[stage.scene.kind].ask(stage, actor, press.values)
 
     @button(Route.GM)
     async def _open_panel(self, press: Press) -> Card:
@@ -99,9 +99,9 @@ class SceneCog(Feature):
 
     async def _panel(self, press: Press, news: Markdown | None = None) -> Card:
         found = await self.table.scenes.behind_the_screen(press.caller, press.number("scene"))
-        sitting, seat, undoable = found
+        sitting, actor, undoable = found
         view = self.painter.views[sitting.record.scene.kind]
-        return panel.panel(view, stage_of(sitting, panel=True), seat.actor, undoable, news)
+        return panel.panel(view, stage_of(sitting, panel=True), actor, undoable, news)
 
     def _recount(self, played: Played) -> Markdown:
         return panel.recount(self.painter.views[played.scene.kind], played.events)

@@ -92,12 +92,12 @@ class AnyScene(RuleBasedStateMachine):
 
     def offered(self, user):
         """List every action that the user could reach by pressing."""
-        sitting, seat = self.look(user)
+        sitting, actor = self.look(user)
         stage = stage_of(sitting)
         blocks = list(self.view.picture(stage).card.blocks)
-        if seat.actor.gm:
-            blocks += self.check(Card(self.view.panel(stage, seat.actor) or [])).blocks
-        return list(self.reach(blocks, stage, seat.actor))
+        if actor.gm:
+            blocks += self.check(Card(self.view.panel(stage, actor) or [])).blocks
+        return list(self.reach(blocks, stage, actor))
 
     def reach(self, blocks, stage, actor):
         for block in blocks:

@@ -56,7 +56,7 @@ async def test_an_interaction_is_applied_once(database):
 
     await table.campaigns.start(caller(1), "Test", "2014")
     await table.parties.add(caller(2), {"name": "Ann", "level": 1, "hp": "5"})
-    scene = (await table.scenes.start(caller(3), Escape, None, None, None)).scene_id
+    [scene] = (await table.scenes.start(caller(3), Escape, None, None, None)).outdated
     await table.parties.correct(caller(4), 1, {"hp": "4"})
     await table.scenes.play(
         caller(5), scene, 1, {"do": "retreat", "retreat": "brave", "character": "1"}
