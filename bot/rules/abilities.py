@@ -11,6 +11,35 @@ class Ability(StrEnum):
     WIS = "wis"
     CHA = "cha"
 
+    @property
+    def ability(self) -> "Ability":
+        return self
+
+    @property
+    def label(self) -> str:
+        return _ABILITY_NAMES[self]
+
+    @property
+    def save(self) -> "Save":
+        return Save[self.name]
+
+
+class Save(StrEnum):
+    STR = "str_save"
+    DEX = "dex_save"
+    CON = "con_save"
+    INT = "int_save"
+    WIS = "wis_save"
+    CHA = "cha_save"
+
+    @property
+    def ability(self) -> Ability:
+        return Ability[self.name]
+
+    @property
+    def label(self) -> str:
+        return f"{self.ability.label} save"
+
 
 class Skill(StrEnum):
     ACROBATICS = "acrobatics"
@@ -33,11 +62,42 @@ class Skill(StrEnum):
     SURVIVAL = "survival"
 
     @property
+    def ability(self) -> Ability:
+        return _ABILITY_OF[self]
+
+    @property
     def label(self) -> str:
         return self.replace("_", " ").title().replace(" Of ", " of ")
 
 
+# Anything that a d20 can be rolled for.
+Stat = Ability | Save | Skill
+
 MISSING_SCORE = 10
+
+_ABILITY_NAMES = {
+    Ability.STR: "Strength",
+    Ability.DEX: "Dexterity",
+    Ability.CON: "Constitution",
+    Ability.INT: "Intelligence",
+    Ability.WIS: "Wisdom",
+    Ability.CHA: "Charisma",
+}
+_ABILITY_OF = {
+    Skill(skill): ability
+    for ability, skills in {
+        Ability.STR: "athletics",
+        Ability.DEX: "acrobatics sleight_of_hand stealth",
+        Ability.INT: "arcana history investigation nature religion",
+        Ability.WIS: "animal_handling insight medicine perception survival",
+        Ability.CHA: "deception intimidation performance persuasion",
+    }.items()
+    for skill in skills.split()
+}
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
 
 
 def proficiency_bonus(level: float) -> int:

@@ -5,9 +5,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from bot.rules.abilities import Ability, Skill
+from bot.rules import exhaustion
+from bot.rules.abilities import MISSING_SCORE, Ability, Save, Skill, Stat, modifier
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.settings import Settings
+from bot.rules.stamina import Rest, Stamina
 from bot.rules.value import Value
 
 MAX_PARTY = 20
@@ -19,6 +21,7 @@ MAX_SCORE = 30
 MAX_BONUS = 30
 MAX_SPEED = 200
 
+_Bonus = Annotated[int, Field(ge=-MAX_BONUS, le=MAX_BONUS)]
 _Personality = Annotated[str, Field(max_length=MAX_PERSONALITY)]
 
 
@@ -38,7 +41,8 @@ class Character(Value):
     temp_hp: int = Field(default=0, ge=0, le=MAX_HP)
     inspiration: bool = False
     abilities: dict[Ability, Annotated[int, Field(ge=1, le=MAX_SCORE)]] = Field(default={})
-    skills: dict[Skill, Annotated[int, Field(ge=-MAX_BONUS, le=MAX_BONUS)]] = Field(default={})
+    skills: dict[Skill, _Bonus] = Field(default={})  # those that are trained
+    saves: dict[Ability, _Bonus] = Field(default={})
     speed: int = Field(default=30, ge=0, le=MAX_SPEED)
     trait: _Personality = ""
     ideal: _Personality = ""
@@ -46,6 +50,12 @@ class Character(Value):
     flaw: _Personality = ""
     away: bool = False
     dead: bool = False
+    stamina: Stamina = Stamina()
+    frightened_of: str = ""
+    poisoned: bool = False
+    intoxication: int = Field(default=0, ge=0)
+    portions: int = Field(default=0, ge=0)  # of drink, since the last long rest
+    odd_spent: int = Field(default=0, ge=0)  # of the budget of +1s, since the last long rest
 
     @model_validator(mode="after")
     def _within_maximum(self) -> Self:
@@ -58,6 +68,21 @@ class Character(Value):
         parts = {"trait": self.trait, "ideal": self.ideal, "bond": self.bond, "flaw": self.flaw}
         return {part: text for part, text in parts.items() if text}
 
+    def score(self, ability: Ability) -> int:
+        return self.abilities.get(ability, MISSING_SCORE)
+
+    def modifier(self, stat: Stat) -> int:
+        untrained = modifier(self.score(stat.ability))
+        if isinstance(stat, Skill):
+            return self.skills.get(stat, untrained)
+        return self.saves.get(stat.ability, untrained) if isinstance(stat, Save) else untrained
+
+    def pace(self, settings: Settings) -> int:
+        """Give their speed as it is now."""
+        if not self.conscious(settings):
+            return 0
+        return exhaustion.speed(self.speed, self.stamina.exhaustion, settings.edition)
+
     def conscious(self, settings: Settings) -> bool:
         return self.hp > 0 or (settings.temp_hp == "last" and self.temp_hp > 0)
 
@@ -65,6 +90,14 @@ class Character(Value):
         beyond_real = max(0, damage - self.hp)
         to_temp = min(self.temp_hp, damage if settings.temp_hp == "first" else beyond_real)
         return self.but(hp=max(0, self.hp - (damage - to_temp)), temp_hp=self.temp_hp - to_temp)
+
+    def with_stamina(self, stamina: Stamina, settings: Settings) -> Self:
+        most = exhaustion.max_hp(self.max_hp, stamina.exhaustion, settings.edition)
+        return self.but(stamina=stamina, hp=min(self.hp, most))
+
+    def rested(self, rest: Rest) -> Self:
+        rested = self.but(stamina=self.stamina.rested(rest))
+        return rested.but(intoxication=0, portions=0, odd_spent=0) if rest == "long" else rested
 
 
 class Party(Value):

@@ -1,13 +1,14 @@
 """The one pipeline for checks, saves and attacks. It keeps every reason, to show its working."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, Self
 
 from bot.rules.dice import Dice
-from bot.rules.refusal import BadInput, Reason, Refusal
-from bot.rules.settings import Settings
+from bot.rules.refusal import BadInput, Reason
+from bot.rules.settings import OddScores
 from bot.rules.value import Value
 
 Edge = Literal["advantage", "disadvantage"]
@@ -16,84 +17,85 @@ _COIN_WINS_FROM = 4
 
 
 class RollReason(Reason):
-    OWN_DICE_OFF = "This campaign lets the bot roll all the dice."
-    ONE_FACE = "Type the face of your d20, from 1 to 20."
-    TWO_FACES = "This roll has {edge}, so type the faces of two d20s, each from 1 to 20."
+    ONE_FACE = "Type the face of your d20, from 1 to 20, or a total like “total 23”."
+    TWO_FACES = "This roll has {edge}, so type the faces of two d20s, like 4 17, or “total 23”."
 
 
 class Bonus(Value):
-    """A flat bonus or a bonus die, such as Guidance's d4."""
+    """A flat bonus or a bonus die, such as Guidance's d4. Bane's die is -4."""
 
     source: str
     flat: int = 0
     die: int | None = None
 
+    def roll(self, dice: Dice) -> int:
+        if self.die is None:
+            return self.flat
+        return self.flat + dice.roll(abs(self.die)) * (1 if self.die > 0 else -1)
+
 
 class Check(Value):
-    """A roll that has not been made yet."""
+    """A roll that has not been made yet. Without a DC, only its total matters."""
 
     name: str
     modifier: int
-    dc: int
-    settings: Settings = Settings()
+    dc: int | None
     advantage: tuple[str, ...] = ()
     disadvantage: tuple[str, ...] = ()
     bonuses: tuple[Bonus, ...] = ()
-    odd_score: bool = False
+    stacking: bool = False  # the longer of those two lists wins
+    odd_score: OddScores = "off"
+    secret_dc: bool = False
+    fumbles_to: int = 1
+
+    def plus(
+        self,
+        advantage: Iterable[str] = (),
+        disadvantage: Iterable[str] = (),
+        bonuses: Iterable[Bonus] = (),
+    ) -> Self:
+        return self.but(
+            advantage=(*self.advantage, *advantage),
+            disadvantage=(*self.disadvantage, *disadvantage),
+            bonuses=(*self.bonuses, *bonuses),
+        )
 
     @property
     def edge(self) -> Edge | None:
         good, bad = len(self.advantage), len(self.disadvantage)
-        if good == bad or (good and bad and self.settings.advantage == "cancel"):
+        if good == bad or (good and bad and not self.stacking):
             return None
         return "advantage" if good > bad else "disadvantage"
 
     @property
-    def _d20s(self) -> int:
+    def d20s(self) -> int:
         return 2 if self.edge else 1
 
-    @property
-    def _coin(self) -> bool:
-        return self.odd_score and self.settings.odd_scores == "coin"
-
     def roll(self, dice: Dice) -> "Roll":
-        return self._finish([dice.roll(20) for _ in range(self._d20s)], dice, own=False)
+        return self._finish([dice.roll(20) for _ in range(self.d20s)], dice, own=False)
 
     def own_faces(self, faces: Sequence[int], dice: Dice) -> "Roll":
         """Take the faces of a player's real d20s. The bot still rolls any bonus dice."""
-        self._allow_own_dice()
-        if len(faces) != self._d20s or not all(1 <= face <= 20 for face in faces):
+        if len(faces) != self.d20s or not all(1 <= face <= 20 for face in faces):
             reason = RollReason.TWO_FACES if self.edge else RollReason.ONE_FACE
             raise BadInput(reason, edge=self.edge)
         return self._finish(faces, dice, own=True)
 
     def own_total(self, total: int) -> "Roll":
         """Take a total that was rolled in another bot."""
-        self._allow_own_dice()
         return Roll(check=self, typed_total=total, own=True)
 
     def chance(self) -> Fraction:
         """Work out the exact chance of success."""
-        totals = Counter({self.modifier + sum(bonus.flat for bonus in self.bonuses): 1})
-        extras = [range(1, bonus.die + 1) for bonus in self.bonuses if bonus.die]
-        for faces in extras + [range(2)] * self._coin:
-            before, totals = totals, Counter()
-            for face in faces:
-                totals.update({total + face: ways for total, ways in before.items()})
-        passes = sum(self._chance_of(self.dc - total) * ways for total, ways in totals.items())
-        return Fraction(passes, totals.total())
-
-    def _chance_of(self, face_or_more: int) -> Fraction:
-        one = Fraction(min(20, max(0, 21 - face_or_more)), 20)
-        return {None: one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[self.edge]
-
-    def _allow_own_dice(self) -> None:
-        if self.settings.own_dice == "off":
-            raise Refusal(RollReason.OWN_DICE_OFF)
+        if self.dc is None:
+            return Fraction(1)
+        needed = self.dc - self.modifier - sum(bonus.flat for bonus in self.bonuses)
+        dice = tuple(bonus.die for bonus in self.bonuses if bonus.die)
+        return _chance(needed, self.edge, dice, coin=self.odd_score == "coin")
 
     def _finish(self, faces: Sequence[int], dice: Dice, *, own: bool) -> "Roll":
-        added = [bonus.flat + (dice.roll(bonus.die) if bonus.die else 0) for bonus in self.bonuses]
-        return Roll(check=self, faces=tuple(faces), added=tuple(added), own=own).tossed(dice)
+        added = tuple([bonus.roll(dice) for bonus in self.bonuses])
+        return Roll(check=self, faces=tuple(faces), added=added, own=own).tossed(dice)
 
 
 class Roll(Value):
@@ -101,44 +103,61 @@ class Roll(Value):
     faces: tuple[int, ...] = ()
     added: tuple[int, ...] = ()  # what each of the check's bonuses came to
     coin: int | None = None  # the odd score's d6, if it was tossed
-    replaced: int | None = None  # the face that a reroll gave up
+    nudged: bool = False  # by the odd score's +1, from the player's budget
+    replaced: int | None = None  # the face, or else the total, that a reroll gave up
     typed_total: int | None = None
     own: bool = False
 
     @property
     def natural(self) -> int | None:
         """Give the die that counts. A typed total has none."""
-        keep = min if self.check.edge == "disadvantage" else max
-        return keep(self.faces) if self.faces else None
+        if len(self.faces) < 2:
+            return self.faces[0] if self.faces else None
+        return min(self.faces) if self.check.edge == "disadvantage" else max(self.faces)
 
     @property
     def total(self) -> int:
         if self.typed_total is not None:
-            return self.typed_total
-        odd = (self.coin or 0) >= _COIN_WINS_FROM
-        return (self.natural or 0) + self.check.modifier + sum(self.added) + odd
+            return self.typed_total + self.nudged
+        return (self.natural or 0) + self.check.modifier + sum(self.added) + self._odd
 
     @property
     def passed(self) -> bool:
-        return self.total >= self.check.dc
+        return self.check.dc is None or self.total >= self.check.dc
 
     @property
     def fumbled(self) -> bool:
-        return self.natural == 1
+        return self.natural is not None and self.natural <= self.check.fumbles_to
+
+    @property
+    def one_could_matter(self) -> bool:
+        """Say whether +1 might change this, as far as the roller can know."""
+        dc = self.check.dc
+        return dc is None or (not self.passed if self.check.secret_dc else self.total == dc - 1)
+
+    @property
+    def _odd(self) -> bool:
+        return self.nudged or (self.coin or 0) >= _COIN_WINS_FROM
 
     def tossed(self, dice: Dice) -> Self:
-        """Toss the odd score's coin, which can matter only to a roll that is one short."""
-        if self.check._coin and self.coin is None and self.total == self.check.dc - 1:
+        """Toss the odd score's coin. Under a secret DC it always is, or it would give that away."""
+        check = self.check
+        due = check.odd_score == "coin" and self.coin is None and self.typed_total is None
+        if due and (check.secret_dc or self.one_could_matter):
             return self.but(coin=dice.roll(6))
         return self
 
-    def rerolled(self, dice: Dice) -> Self:
+    def rerolled(self, dice: Dice) -> "Roll":
         """Roll the die that counts again, as 2024 Inspiration does. The new die stands."""
         if self.natural is None:
-            return self.but(**self.check.roll(dice).__dict__)
+            return self.afresh(dice)
         faces = list(self.faces)
         faces[faces.index(self.natural)] = dice.roll(20)
         return self.but(faces=faces, replaced=self.natural).tossed(dice)
+
+    def afresh(self, dice: Dice) -> "Roll":
+        """Make the whole roll again. The new one stands."""
+        return self.check.roll(dice).but(replaced=self.natural or self.total)
 
     @property
     def working(self) -> str:
@@ -148,17 +167,37 @@ class Roll(Value):
         if self.natural is not None:
             dropped.remove(self.natural)
             terms += ["".join(f"{digit}\u0336" for digit in str(face)) for face in dropped]
-            terms += [str(self.natural), _signed(check.modifier)]
+            terms += [str(self.natural), signed(check.modifier)]
             terms += [
-                f"{_signed(n)} {b.source}" for n, b in zip(self.added, check.bonuses, strict=True)
+                f"{signed(n)} {b.source}" for n, b in zip(self.added, check.bonuses, strict=True)
             ]
-            terms += ["+1 odd score"] * ((self.coin or 0) >= _COIN_WINS_FROM) + ["="]
+            terms += ["+1 odd score"] * self._odd + ["="]
+        terms.append(signed(self.total).removeprefix("+"))
+        if check.dc is not None:
+            terms += [f"vs {check.dc}"] * (not check.secret_dc) + ["✓" if self.passed else "✗"]
         sources = {"advantage": check.advantage, "disadvantage": check.disadvantage}
         notes = [f"{edge}: {', '.join(names)}" for edge, names in sources.items() if names]
-        notes += [f"rerolled {self.replaced}"] * bool(self.replaced) + ["own dice"] * self.own
-        verdict = f"{' '.join(terms)} {self.total} vs {check.dc} {'✓' if self.passed else '✗'}"
-        return f"{verdict} ({'; '.join(notes)})" if notes else verdict
+        notes += [f"rerolled {self.replaced}"] * (self.replaced is not None)
+        notes += ["own dice"] * self.own
+        return " ".join(terms + [f"({'; '.join(notes)})"] * bool(notes))
 
 
-def _signed(number: int) -> str:
+def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+@lru_cache(maxsize=4096)
+def _chance(needed: int, edge: Edge | None, dice: tuple[int, ...], *, coin: bool) -> Fraction:
+    extras = Counter({0: 1})
+    each_die = [range(1, die + 1) if die > 0 else range(die, 0) for die in dice]
+    for faces in each_die + [range(2)] * coin:
+        before, extras = extras, Counter()
+        for face in faces:
+            extras.update({total + face: ways for total, ways in before.items()})
+
+    def of_face(or_more: int) -> Fraction:
+        one = Fraction(min(20, max(0, 21 - or_more)), 20)
+        return {None: one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[edge]
+
+    passes = sum(of_face(needed - extra) * ways for extra, ways in extras.items())
+    return Fraction(passes, extras.total())

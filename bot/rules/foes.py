@@ -2,13 +2,17 @@
 
 import re
 from enum import StrEnum
+from fractions import Fraction
 
 from pydantic import Field
 
-from bot.rules.abilities import MISSING_SCORE, Ability, Skill
+from bot.rules.abilities import MISSING_SCORE, Ability, Skill, proficiency_bonus
+from bot.rules.character import MAX_NAME, Character
+from bot.rules.stamina import Stamina
 from bot.rules.value import Value
 
 CHALLENGE_RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
+MISSING_SPEED = 30
 
 
 class Nature(StrEnum):
@@ -37,6 +41,35 @@ class Creature(Value):
     immune: tuple[str, ...] = ()
 
     @property
+    def challenge(self) -> Fraction:
+        return Fraction(self.cr)
+
+    @property
+    def proficiency(self) -> int:
+        return proficiency_bonus(float(self.challenge))
+
+    def pace(self, *ways: str) -> int:
+        """Give its best speed on foot, on the wing or in any of these other ways."""
+        if not self.speed:
+            return MISSING_SPEED
+        return max(self.speed.get(way, 0) for way in ("walk", "fly", *ways))
+
+    def as_character(self, character_id: int, *ways: str) -> Character:
+        """Stand in as a character, so that it rolls and tires by the party's own rules."""
+        return Character(
+            id=character_id,
+            name=self.name[:MAX_NAME],
+            level=1,
+            hp=1,
+            max_hp=1,
+            abilities=self.abilities,
+            skills=self.skills,
+            saves=self.saves,
+            speed=self.pace(*ways),
+            stamina=Stamina(tireless="exhaustion" in self.immune),
+        )
+
+    @property
     def nature(self) -> Nature:
         # The 2014 data files its swarms of beasts under a type of their own.
         if self.type in ("beast", "swarm", "monstrosity"):
@@ -54,6 +87,10 @@ class Foes(Value):
     count: int | None = Field(ge=1)  # None for "some": an escape needs no number
     noun: str  # what the table calls them, already singular or plural
     proper: bool = False  # a name such as "Grukk", which takes no article
+
+    @property
+    def at_least(self) -> int:
+        return self.count or 2
 
     @property
     def counted(self) -> str:

@@ -2,9 +2,13 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from bot.rules.value import Value
 
 Edition = Literal["2014", "2024"]
+OddScores = Literal["off", "coin", "budget"]
+SeenBy = Literal["everyone", "gm"]
 
 
 class Settings(Value):
@@ -13,4 +17,16 @@ class Settings(Value):
     temp_hp: Literal["first", "last"] = "first"
     advantage: Literal["cancel", "stack"] = "cancel"
     own_dice: Literal["allowed", "off"] = "allowed"
-    odd_scores: Literal["off", "coin", "budget"] = "off"
+    odd_scores: OddScores = "off"
+    odd_budget: int = Field(default=3, ge=1, le=10)
+    odds: SeenBy = "everyone"
+    dcs: SeenBy = "everyone"
+    sneak_dc: Literal["8+P", "13+P"] = "8+P"
+    relative_speed: Literal["off", "on"] = "off"
+    group_size: Literal["off", "on"] = "off"
+    complications: Literal["d20", "d10"] = "d20"
+
+    @property
+    def odds_are_public(self) -> bool:
+        """Say whether players see odds, from which a secret DC could be worked out."""
+        return self.odds == self.dcs == "everyone"

@@ -47,7 +47,7 @@ class _Teller:
         return self._fill(_nth(place[part], seed // 2))
 
     def pressure(self) -> Markdown:
-        count = sum(foes.count or 2 for foes in self._scene.situation.foes)
+        count = sum(foes.at_least for foes in self._scene.situation.foes)
         size = (
             "unknown" if not count else "one" if count == 1 else "few" if count < _HORDE else "many"
         )

@@ -1,7 +1,9 @@
 """Dice and parties for testing the rules alone."""
 
+import random
+
 from bot.rules import entry
-from bot.rules.character import Party
+from bot.rules.character import Character, Party
 
 
 class ScriptedDice:
@@ -12,6 +14,19 @@ class ScriptedDice:
         face = self.left.pop(0)
         assert 1 <= face <= sides
         return face
+
+
+class SeededDice:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+
+    def roll(self, sides):
+        return self.random.randint(1, sides)
+
+
+def character(**sheet):
+    """Make one level 1 character, with any fields of `Character`."""
+    return Character(**{"id": 1, "name": "Ash", "level": 1, "hp": 12, "max_hp": 12} | sheet)
 
 
 def party_of(**sheets):

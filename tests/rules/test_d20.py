@@ -6,11 +6,9 @@ import pytest
 from bot.rules.abilities import proficiency_bonus, proficiency_die
 from bot.rules.d20 import Bonus, Check, RollReason
 from bot.rules.refusal import Refusal
-from bot.rules.settings import Settings
 from tests.rules.table import ScriptedDice
 
 STEALTH = Check(name="Stealth", modifier=7, dc=10)
-COIN = Settings(odd_scores="coin")
 
 
 def test_a_roll_succeeds_when_it_meets_the_dc():
@@ -44,18 +42,28 @@ def test_the_working_shows_the_dropped_die_and_every_reason():
 )
 def test_advantage_cancels_or_stacks_and_never_passes_two_dice(setting, good, bad, edge):
     check = STEALTH.but(
-        settings=Settings(advantage=setting), advantage=["a"] * good, disadvantage=["d"] * bad
+        stacking=setting == "stack", advantage=["a"] * good, disadvantage=["d"] * bad
     )
     roll = check.roll(ScriptedDice(9, 15, 20) if edge != "disadvantage" else ScriptedDice(9, 2, 1))
     assert roll.natural == {"advantage": 15, "disadvantage": 2, None: 9}[edge]
 
 
 def test_the_coin_is_tossed_only_when_one_short_and_wins_on_four():
-    odd = STEALTH.but(settings=COIN, odd_score=True)
+    odd = STEALTH.but(odd_score="coin")
     assert odd.roll(ScriptedDice(2, 4)).total == 10
     assert odd.roll(ScriptedDice(2, 3)).total == 9
     assert odd.roll(ScriptedDice(1)).coin is None
-    assert odd.but(odd_score=False).roll(ScriptedDice(2)).coin is None
+    assert odd.but(odd_score="budget").roll(ScriptedDice(2)).coin is None
+
+
+def test_a_secret_dc_shows_neither_in_the_working_nor_by_when_the_coin_is_tossed():
+    roll = STEALTH.but(secret_dc=True, odd_score="coin").roll(ScriptedDice(15, 4))
+    assert roll.working == "Stealth 15 +7 +1 odd score = 23 ✓"
+
+
+def test_a_roll_without_a_dc_has_no_verdict_and_always_tosses_the_coin():
+    roll = STEALTH.but(dc=None, odd_score="coin").roll(ScriptedDice(15, 6))
+    assert roll.working == "Stealth 15 +7 +1 odd score = 23"
 
 
 def test_a_reroll_stands_even_when_worse():
@@ -72,7 +80,6 @@ def test_own_dice():
     for check, faces, reason in [
         (STEALTH, [21], RollReason.ONE_FACE),
         (STEALTH.but(advantage=["help"]), [12], RollReason.TWO_FACES),
-        (STEALTH.but(settings=Settings(own_dice="off")), [12], RollReason.OWN_DICE_OFF),
     ]:
         with pytest.raises(Refusal) as refused:
             check.own_faces(faces, ScriptedDice())
@@ -94,9 +101,10 @@ def test_chances_worked_by_hand(changes, chance):
 
 
 @pytest.mark.parametrize("dc", [12, 22, 32])
-def test_the_chance_is_the_share_of_all_rolls_that_pass(dc):
+@pytest.mark.parametrize("die", [4, -4])
+def test_the_chance_is_the_share_of_all_rolls_that_pass(dc, die):
     check = STEALTH.but(
-        dc=dc, advantage=["a"], bonuses=[Bonus(source="b", die=4)], settings=COIN, odd_score=True
+        dc=dc, advantage=["a"], bonuses=[Bonus(source="b", die=die)], odd_score="coin"
     )
     throws = list(product(range(1, 21), range(1, 21), range(1, 5), (3, 4)))
     passes = sum(check.roll(ScriptedDice(*faces)).passed for faces in throws)

@@ -1,0 +1,34 @@
+"""Morale: whether foes and retainers hold."""
+
+from fractions import Fraction
+from itertools import product
+from typing import Literal, Self
+
+from bot.rules.abilities import Ability
+from bot.rules.character import Character
+from bot.rules.dice import Dice
+from bot.rules.value import Value
+
+
+class Morale(Value):
+    """One check. It has no faces if the creature is immune to fear and did not roll."""
+
+    score: int
+    faces: tuple[int, ...] = ()
+
+    @classmethod
+    def check(cls, score: int, dice: Dice, *, fearless: bool = False) -> Self:
+        return cls(score=score, faces=() if fearless else (dice.roll(6), dice.roll(6)))
+
+    @property
+    def holds(self) -> bool:
+        return not self.faces or sum(self.faces) <= self.score
+
+
+def score(creature: Character, base: Literal[5, 6] = 6, ability: Ability = Ability.WIS) -> int:
+    return base + creature.modifier(ability)
+
+
+def chance_of_holding(score: int) -> Fraction:
+    throws = list(product(range(1, 7), repeat=2))
+    return Fraction(sum(Morale(score=score, faces=faces).holds for faces in throws), len(throws))
