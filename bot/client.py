@@ -12,17 +12,18 @@ from bot.ui.painter import Painter
 from bot.ui.press import Press
 from bot.ui.router import Router
 from cogs.campaign.cog import CampaignCog
+from cogs.chase.cog import ChaseCog
 from cogs.escape.cog import EscapeCog
 from cogs.help.cog import HelpCog
 from cogs.party.buttons import PartyButtons
 from cogs.party.cog import PartyCog
 from cogs.scene.cog import SceneCog
 
-_COGS = (CampaignCog, EscapeCog, HelpCog, PartyButtons, PartyCog, SceneCog)
+_COGS = (CampaignCog, ChaseCog, EscapeCog, HelpCog, PartyButtons, PartyCog, SceneCog)
 
 # Answering needs no permission. These let a card follow changes that were made elsewhere.
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
 
 

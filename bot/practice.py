@@ -66,7 +66,8 @@ _WELCOME = Card(
             "1. Press **Propose to flee**. In a real game, someone types `/escape propose`.\n"
             "2. Switch seats with **Viewing as**, at the top, and vote as each player."
             " Or stay in the GM's seat and press **GM** to vote for them all.\n"
-            "3. Pick a retreat for everyone. Try **Brave** as Aldric's player, then as Esk's."
+            "3. Pick a retreat for everyone. Try **Brave** as Aldric's player, then as Esk's.\n"
+            "4. Press **Give chase** on the result, as the GM. Or go straight to **A chase**."
         ),
         md("-# `/help` lists the rest. The Newcomer has no character yet. Nothing here is saved."),
         [
@@ -76,7 +77,8 @@ _WELCOME = Card(
                     Route.PROPOSE, foes="4 goblins", terrain="forest", stakes="They take the mule"
                 ),
                 "primary",
-            )
+            ),
+            Button("A chase", Address.to(Route.CHASE, foes="4 goblins", terrain="forest")),
         ],
     ],
     Tone.DONE,

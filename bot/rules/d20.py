@@ -68,6 +68,11 @@ class Check(Value):
         return "advantage" if good > bad else "disadvantage"
 
     @property
+    def reasons(self) -> list[str]:
+        sources = {"advantage": self.advantage, "disadvantage": self.disadvantage}
+        return [f"{edge}: {', '.join(names)}" for edge, names in sources.items() if names]
+
+    @property
     def d20s(self) -> int:
         return 2 if self.edge else 1
 
@@ -175,8 +180,7 @@ class Roll(Value):
         terms.append(signed(self.total).removeprefix("+"))
         if check.dc is not None:
             terms += [f"vs {check.dc}"] * (not check.secret_dc) + ["✓" if self.passed else "✗"]
-        sources = {"advantage": check.advantage, "disadvantage": check.disadvantage}
-        notes = [f"{edge}: {', '.join(names)}" for edge, names in sources.items() if names]
+        notes = check.reasons
         notes += [f"rerolled {self.replaced}"] * (self.replaced is not None)
         notes += ["own dice"] * self.own
         return " ".join(terms + [f"({'; '.join(notes)})"] * bool(notes))

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import TypedDict
+from collections.abc import Iterable
+from typing import TypedDict, TypeVar
 
 from bot.rules import names
 from bot.rules.abilities import Ability, Skill
@@ -16,7 +17,11 @@ from bot.rules.character import (
     MAX_SPEED,
     Character,
 )
+from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import BadInput, Reason
+from bot.rules.stamina import Stamina
+
+T = TypeVar("T", Skill, Ability)
 
 MAX_TYPED = 500
 
@@ -28,7 +33,7 @@ class EntryReason(Reason):
     SWAPPED = "{hp} HP is above the maximum of {max_hp}. Did you mean {max_hp}/{hp}?"
     NO_MAX = "I need the maximum too. Type it like 0/12."
     SCORES = "Type six scores in the order Str Dex Con Int Wis Cha, like 16 10 14 10 12 14."
-    SKILLS = "I can't read “{typed}” as a skill and its bonus. Type it like Athletics +5."
+    SKILLS = "I can't read “{typed}” as a {what} and its bonus. Type it like {example}."
     DASH = "That dash could be a minus or only a dash. Type each bonus like +5 or -1."
     SKILL_TWICE = "{skill} is there twice, with different bonuses."
 
@@ -43,6 +48,8 @@ class Entry(TypedDict, total=False):
     inspiration: bool | None
     abilities: str | None
     skills: str | None
+    saves: str | None
+    exhaustion: str | int | None
     speed: str | int | None
     trait: str | None
     ideal: str | None
@@ -74,17 +81,22 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
             case "name":
                 read[field] = names.tidy(typed, "name", MAX_NAME, required=True)
             case "level":
-                read[field] = _number(typed, "level", 1, MAX_LEVEL, unit="level|lvl?")
+                read[field] = number(typed, "level", 1, MAX_LEVEL, unit="level|lvl?")
             case "hp":
                 read["hp"], read["max_hp"] = hit_points(typed, was)
             case "temp_hp":
-                read[field] = _number(typed.strip() or "0", "temporary HP", 0, MAX_HP, unit="hp")
+                read[field] = number(typed.strip() or "0", "temporary HP", 0, MAX_HP, unit="hp")
             case "speed":
-                read[field] = _number(typed, "speed", 0, MAX_SPEED, unit="feet|ft")
+                read[field] = number(typed, "speed", 0, MAX_SPEED, unit="feet|ft")
             case "abilities":
                 read[field] = scores(typed)
             case "skills":
                 read[field] = skills(typed)
+            case "saves":
+                read[field] = saves(typed)
+            case "exhaustion":
+                level = number(typed.strip() or "0", "exhaustion", 0, DEADLY, unit="level")
+                read["stamina"] = (was.stamina if was else Stamina()).at_level(level)
             case "trait" | "ideal" | "bond" | "flaw":
                 read[field] = names.tidy(typed, field, MAX_PERSONALITY)
             case "no_player":
@@ -94,31 +106,31 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
     return read
 
 
-def _plain(text: str, what: str) -> str:
-    line = unicodedata.normalize("NFKC", names.tidy(text, what, MAX_TYPED)).lower()
+def plain(text: str, what: str, limit: int = MAX_TYPED) -> str:
+    line = unicodedata.normalize("NFKC", names.tidy(text, what, limit)).lower()
     return re.sub("[−–—]", "-", line)
 
 
-def _number(text: str, what: str, low: int, high: int, unit: str = "") -> int:
+def number(text: str, what: str, low: int, high: int, unit: str = "") -> int:
     found = re.fullmatch(
-        rf"(?:{unit})?\.? ?([+-]?) ?([0-9]+)(?:st|nd|rd|th)? ?(?:{unit})?\.?", _plain(text, what)
+        rf"(?:{unit})?\.? ?([+-]?) ?([0-9]+)(?:st|nd|rd|th)? ?(?:{unit})?\.?", plain(text, what)
     )
-    if not found or not low <= (number := int(found[1] + found[2])) <= high:
+    if not found or not low <= (whole := int(found[1] + found[2])) <= high:
         raise BadInput(EntryReason.NUMBER, what=what, low=low, high=high, typed=text.strip())
-    return number
+    return whole
 
 
 def hit_points(text: str, was: Character | None) -> tuple[int, int]:
     """Read "7/12" as the current and the maximum. An edit can also give "7", "-3" or "+5"."""
-    line = re.sub(r"hp:?|hit points", "", _plain(text, "HP")).strip()
+    line = re.sub(r"hp:?|hit points", "", plain(text, "HP")).strip()
     if was and line.startswith(("+", "-")):
-        change = _number(line, "change in HP", -MAX_HP, MAX_HP)
+        change = number(line, "change in HP", -MAX_HP, MAX_HP)
         return min(was.max_hp, max(0, was.hp + change)), was.max_hp
     found = re.fullmatch(r"([0-9]+)(?: ?(?:[/\\|]|of|out of) ?([0-9]+))?", line)
     if not found:
         raise BadInput(EntryReason.HP, typed=text.strip())
-    hp = _number(found[1], "HP", 0, MAX_HP)
-    most = _number(found[2], "maximum HP", 1, MAX_HP) if found[2] else was.max_hp if was else hp
+    hp = number(found[1], "HP", 0, MAX_HP)
+    most = number(found[2], "maximum HP", 1, MAX_HP) if found[2] else was.max_hp if was else hp
     if most == 0:
         raise BadInput(EntryReason.NO_MAX)
     if hp > most:
@@ -131,7 +143,7 @@ def hit_points(text: str, was: Character | None) -> tuple[int, int]:
 def scores(text: str) -> dict[Ability, int]:
     """Read six scores: in the usual order, or in any order when each has its ability's name."""
     # A stat block puts each modifier in brackets after its score.
-    line = re.sub(r"\( ?[+-]? ?[0-9]+ ?\)", "", _plain(text, "list of scores"))
+    line = re.sub(r"\( ?[+-]? ?[0-9]+ ?\)", "", plain(text, "list of scores"))
     if not line:
         return {}
     numbers = re.findall(r"[0-9]+", line)
@@ -141,8 +153,8 @@ def scores(text: str) -> dict[Ability, int]:
     if signed or len(numbers) != len(Ability) or sorted(order) != sorted(Ability):
         raise BadInput(EntryReason.SCORES)
     return {
-        Ability(ability): _number(number, f"{ability.title()} score", 1, MAX_SCORE)
-        for ability, number in zip(order, numbers, strict=True)
+        Ability(ability): number(score, f"{ability.title()} score", 1, MAX_SCORE)
+        for ability, score in zip(order, numbers, strict=True)
     }
 
 
@@ -154,21 +166,32 @@ _BONUS_THEN_SKILL = re.compile(rf"{_BONUS} ?(?:to )?{_SKILL}")
 
 def skills(text: str) -> dict[Skill, int]:
     """Read a list like "Athletics +5, Perception +3"."""
-    known = {skill.label: skill for skill in Skill}
-    line = re.sub(r"\band\b|[;/|&]", ",", _plain(text, "list of skills"))
+    return _bonuses(text, Skill, "skill", "Athletics +5")
+
+
+def saves(text: str) -> dict[Ability, int]:
+    """Read a list like "Str +5, Con +4"."""
+    return _bonuses(
+        re.sub(r"(?i) ?sav(?:es?|ing throws?)\b:?", "", text), Ability, "save", "Con +4"
+    )
+
+
+def _bonuses(text: str, stats: Iterable[T], what: str, example: str) -> dict[T, int]:
+    known = {stat.label: stat for stat in stats}
+    line = re.sub(r"\band\b|[;/|&]", ",", plain(text, f"list of {what}s"))
     if re.search(r"\s[-–—]\s+[0-9]", text):
         raise BadInput(EntryReason.DASH)
-    read: dict[Skill, int] = {}
+    read: dict[T, int] = {}
     for part in line.split(","):
         rest = part.strip(" .")
         while rest:
             found = _SKILL_THEN_BONUS.match(rest) or _BONUS_THEN_SKILL.match(rest)
             if not found:
-                raise BadInput(EntryReason.SKILLS, typed=rest)
-            skill = names.pick(found["skill"], known, "skill")
-            bonus = _number(found["bonus"], f"{skill.label} bonus", -MAX_BONUS, MAX_BONUS)
-            if read.setdefault(skill, bonus) != bonus:
-                raise BadInput(EntryReason.SKILL_TWICE, skill=skill.label)
+                raise BadInput(EntryReason.SKILLS, typed=rest, what=what, example=example)
+            stat = names.pick(found["skill"], known, what)
+            bonus = number(found["bonus"], f"{stat.label} bonus", -MAX_BONUS, MAX_BONUS)
+            if read.setdefault(stat, bonus) != bonus:
+                raise BadInput(EntryReason.SKILL_TWICE, skill=stat.label)
             rest = rest[found.end() :].strip()
     return read
 

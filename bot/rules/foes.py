@@ -7,12 +7,15 @@ from fractions import Fraction
 from pydantic import Field
 
 from bot.rules.abilities import MISSING_SCORE, Ability, Skill, proficiency_bonus
-from bot.rules.character import MAX_NAME, Character
+from bot.rules.character import MAX_LEVEL, MAX_NAME, Character
 from bot.rules.stamina import Stamina
 from bot.rules.value import Value
 
 CHALLENGE_RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 MISSING_SPEED = 30
+
+# The 2014 data files its swarms of beasts under a type of their own.
+_HUNTERS = ("beast", "swarm", "monstrosity")
 
 
 class Nature(StrEnum):
@@ -48,6 +51,11 @@ class Creature(Value):
     def proficiency(self) -> int:
         return proficiency_bonus(float(self.challenge))
 
+    @property
+    def can_ride(self) -> bool:
+        clever = self.abilities.get(Ability.INT, MISSING_SCORE) > 6
+        return clever and self.size in (None, "small", "medium") and self.type not in _HUNTERS
+
     def pace(self, *ways: str) -> int:
         """Give its best speed on foot, on the wing or in any of these other ways."""
         if not self.speed:
@@ -59,7 +67,7 @@ class Creature(Value):
         return Character(
             id=character_id,
             name=self.name[:MAX_NAME],
-            level=1,
+            level=min(MAX_LEVEL, max(1, int(self.challenge))),
             hp=1,
             max_hp=1,
             abilities=self.abilities,
@@ -71,8 +79,7 @@ class Creature(Value):
 
     @property
     def nature(self) -> Nature:
-        # The 2014 data files its swarms of beasts under a type of their own.
-        if self.type in ("beast", "swarm", "monstrosity"):
+        if self.type in _HUNTERS:
             return Nature.HUNTER
         mindless = self.abilities.get(Ability.INT, MISSING_SCORE) <= 6
         if self.type in ("construct", "undead") and mindless:
@@ -106,6 +113,11 @@ class Foes(Value):
     def definite(self) -> str:
         """Say "the goblins" or "the ogre"."""
         return self.noun if self.proper else f"the {self.noun}"
+
+    @property
+    def title(self) -> str:
+        """Say "The goblins", to start a sentence."""
+        return self.definite[0].upper() + self.definite[1:]
 
     @property
     def brief(self) -> str:

@@ -15,17 +15,21 @@ from bot.rules.settings import Settings
 from bot.rules.value import Value
 
 MAX_STAKES = 200
+MAX_WORDS = 300
 
+S = TypeVar("S", bound="Scene")
 S_co = TypeVar("S_co", bound="Scene", covariant=True)
 
 
 class SceneReason(Reason):
     GM_ONLY = "Only a GM of this campaign can do that."
-    OVER = "That scene is over. `/scene show` finds the latest, and `/escape propose` starts one."
+    OVER = "That scene is over. `/scene show` finds the latest, and `/help` lists what to start."
     NO_CHARACTER = "You have no character in this campaign yet."
     NO_PARTY = "The party has nobody present. Press **Join**, or use `/party add` or `/party away`."
     SITTING_OUT = "{name} is not in this scene, being away, dead or left out. Ask the GM."
     NOT_YOURS = "Only {name}'s player or the GM can do that."
+    NOT_NOW = "That is not being asked now. The card shows what is."
+    FOR_PLAYERS = "That button is the players'. You can answer for them here."
 
 
 class Actor(Value):
@@ -91,10 +95,12 @@ class Step(Generic[S_co]):
     party: Party
     events: tuple[Event, ...] = ()
 
+    def then(self, following: "Step[S]") -> "Step[S]":
+        return Step(following.scene, following.party, self.events + following.events)
+
     def settled(self) -> "Step[S_co]":
         """Add whatever follows from this step by itself, such as the last vote closing a vote."""
-        then = self.scene.follow(self.party)
-        return Step(then.scene, then.party, self.events + then.events)
+        return self.then(self.scene.follow(self.party))
 
 
 class Scene(Value):
@@ -106,6 +112,7 @@ class Scene(Value):
     situation: Situation
     seed: int  # picks the narration, so that a repaint never rewrites it
     stopped: bool = False  # by the GM, short of an outcome
+    left_out: tuple[int, ...] = ()
 
     @property
     @abstractmethod
@@ -128,6 +135,36 @@ class Scene(Value):
     @property
     def next_seed(self) -> int:
         return self.seed + 1
+
+    @property
+    def sequel(self) -> "Scene | None":
+        """Give the scene that this one has turned into, which starts as it ends."""
+        return None
+
+    def cast(self, party: Party) -> tuple[Character, ...]:
+        return tuple(c for c in party.present if c.id not in self.left_out)
+
+    def member(self, party: Party, character_id: int) -> Character:
+        character = party.get(character_id)
+        if character.away or character.dead or character.id in self.left_out:
+            raise Refusal(SceneReason.SITTING_OUT, name=character.name)
+        return character
+
+    def playable(self, party: Party, actor: Actor) -> tuple[Character, ...]:
+        """List who in the scene the actor may act for, their own characters first."""
+        if mine := [c for c in self.cast(party) if actor.may_act_for(c)]:
+            return tuple(sorted(mine, key=lambda character: not actor.runs(character)))
+        if absent := party.where(actor.runs):
+            raise Refusal(SceneReason.SITTING_OUT, name=absent[0].name)
+        raise Refusal(SceneReason.NO_CHARACTER)
+
+    def must_take_part(self, party: Party, actor: Actor) -> None:
+        if not actor.gm:
+            self.playable(party, actor)
+
+    def require(self, asked: bool) -> None:
+        if not asked:
+            raise Refusal(SceneReason.NOT_NOW)
 
     @abstractmethod
     def begin(self, party: Party, actor: Actor) -> Step[Self]:

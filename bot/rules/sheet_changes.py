@@ -14,14 +14,30 @@ class SheetChange(Value):
     hp: int = 0
     temp_hp: int = 0
     inspiration: int = 0
+    exhaustion: int = 0
+    portions: int = 0  # of water, and as many extra of food
+    died: bool = False
     hp_now: int = 0
     max_hp: int = 0
     temp_hp_now: int = 0
+    exhaustion_now: int = 0
+
+    @property
+    def matters(self) -> bool:
+        return any(
+            (self.hp, self.temp_hp, self.inspiration, self.exhaustion, self.portions, self.died)
+        )
 
     def showing(self, now: Character | None) -> Self:
         if now is None:
             return self
-        return self.but(name=now.name, hp_now=now.hp, max_hp=now.max_hp, temp_hp_now=now.temp_hp)
+        return self.but(
+            name=now.name,
+            hp_now=now.hp,
+            max_hp=now.max_hp,
+            temp_hp_now=now.temp_hp,
+            exhaustion_now=now.stamina.exhaustion,
+        )
 
 
 def tally(changes: tuple[SheetChange, ...], old: Party, new: Party) -> tuple[SheetChange, ...]:
@@ -30,9 +46,13 @@ def tally(changes: tuple[SheetChange, ...], old: Party, new: Party) -> tuple[She
     for before, after in zip(old.characters, new.characters, strict=True):
         if before != after:
             so_far = by_id.get(after.id) or SheetChange(id=after.id, name=after.name)
+            was, now = before.stamina, after.stamina
             by_id[after.id] = so_far.showing(after).but(
                 hp=so_far.hp + after.hp - before.hp,
                 temp_hp=so_far.temp_hp + after.temp_hp - before.temp_hp,
                 inspiration=so_far.inspiration + after.inspiration - before.inspiration,
+                exhaustion=so_far.exhaustion + now.exhaustion - was.exhaustion,
+                portions=so_far.portions + max(0, now.water_owed - was.water_owed),
+                died=after.dead,
             )
-    return tuple(c for _, c in sorted(by_id.items()) if c.hp or c.temp_hp or c.inspiration)
+    return tuple(c for _, c in sorted(by_id.items()) if c.matters)

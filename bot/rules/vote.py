@@ -1,5 +1,6 @@
 """A vote among the players of a group of characters."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
@@ -15,7 +16,7 @@ GM_SEAT = 0
 class VoteReason(Reason):
     GM_HAS_NO_VOTE = "The GM has no vote, but can vote for a player."
     NOT_A_VOTER = "That player has no character in this scene."
-    ALREADY = "That vote is already in, as **{choice}**. It can change until the last one is cast."
+    ALREADY = "That vote is already in, as **{choice}**. It can change until the vote closes."
 
 
 def seats(group: Sequence[Character]) -> tuple[int, ...]:
@@ -52,13 +53,22 @@ class Vote(Value):
             self.ballots[seat].choice == choice for seat in seats(group)
         )
 
+    def majority(self, group: Sequence[Character]) -> str | None:
+        """Give the choice that has won, as soon as the votes still out cannot change that."""
+        counts = Counter(self.ballots[s].choice for s in seats(group) if s in self.ballots)
+        (leader, most), (_, next_most), *_ = [*counts.most_common(), ("", 0), ("", 0)]
+        return leader if most > next_most + len(self.waiting(group)) else None
+
+    def tied(self, group: Sequence[Character]) -> bool:
+        return not self.waiting(group) and self.majority(group) is None
+
     def guard(self, group: Sequence[Character], actor: Actor, seat: int, choice: str) -> None:
         if seat != own_seat(group, actor):
             actor.must_be_gm()
         if seat not in seats(group):
             raise Refusal(VoteReason.NOT_A_VOTER)
         if self.ballots.get(seat) == _ballot(actor, seat, choice):
-            raise Refusal(VoteReason.ALREADY, choice=choice.title())
+            raise Refusal(VoteReason.ALREADY, choice=choice.replace("_", " ").capitalize())
 
     def cast(self, actor: Actor, for_seats: Sequence[int], choice: str) -> Self:
         cast = {seat: _ballot(actor, seat, choice) for seat in for_seats}

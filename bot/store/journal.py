@@ -28,7 +28,7 @@ class Undoable:
     before: Before
 
 
-async def has(rows: Rows, interaction: int) -> bool:
+async def has(rows: Rows, interaction: int | None) -> bool:
     return bool(
         await rows.run(
             "SELECT 1 FROM journal WHERE interaction_id = :id AND guild_id = :guild", id=interaction

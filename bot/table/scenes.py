@@ -1,7 +1,7 @@
 """Start, play and end scenes, of whatever kind."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.bestiary import bestiary
 from bot.rules import names
@@ -21,8 +21,8 @@ from bot.table.undo import undo_last
 
 class PlayReason(Reason):
     BUSY = "A scene is already running here. `/scene show` brings its card down."
-    NO_SCENE = "No scene is running here. Start one with `/escape propose`."
-    LOST = "I have no record of that scene in this channel. Start one with `/escape propose`."
+    NO_SCENE = "No scene is running here. Start one with `/escape propose` or `/chase`."
+    LOST = "I have no record of that scene in this channel. `/help` lists what you can start."
     TOO_LATE = "Too late for that: the scene has moved on. The card shows what is being asked now."
     UNDONE = "The GM has undone a step since that was shown. Choose again on the card."
 
@@ -56,12 +56,19 @@ class Scenes:
         foes: str | None,
         stakes: str | None,
         terrain: Terrain | None,
+        *,
+        after: int | None = None,
+        **options: object,
     ) -> Played:
+        """Start a scene. Without foes it has those of the scene it comes after, or of the last."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
             campaign, last = seat.campaign, await scenes.latest(rows, caller.channel)
             if last and not last.scene.over:
                 raise Refusal(PlayReason.BUSY)
+            if after is not None:
+                _, last = await _find(rows, caller, after)
+                options = {"left_out": last.scene.left_out} | options
             situation = Situation()
             if foes and foes.strip():
                 situation = Situation(foes=bestiary(campaign.settings.edition).read(foes))
@@ -74,11 +81,10 @@ class Scenes:
             # Counting up, rather than rolling, lets narration avoid the lines it used last.
             previous = await scenes.latest_of_kind(rows, campaign.id, kind.kind)
             seed = previous.scene.next_seed if previous else caller.guild % 1000 + campaign.id
-            scene = kind(settings=campaign.settings, situation=situation, seed=seed)
-            step = scene.begin(seat.party, seat.actor)
-            record = SceneRecord(await rows.next_id(), campaign.id, caller.channel, step.scene)
-            outdated = await commit_scene(rows, caller, seat, record, step)
-            return Played(step.scene, step.events, outdated, seat.actor.gm)
+            scene = kind.model_validate(
+                {"settings": campaign.settings, "situation": situation, "seed": seed} | options
+            )
+            return await _open(rows, caller, seat, scene)
 
     async def play(
         self, caller: Caller, scene_id: int, prompt: int, action: Mapping[str, str]
@@ -90,6 +96,10 @@ class Scenes:
                 asked = record.scene.actions.validate_python(action)
             step = record.scene.step(seat.party, seat.actor, asked, self._dice)
             outdated = await commit_step(rows, caller, seat, record, step)
+            if step.scene.sequel and not record.scene.over:
+                # The press is journalled already, and may be only once.
+                then = replace(caller, interaction=None), replace(seat, party=step.party)
+                outdated += (await _open(rows, *then, step.scene.sequel)).outdated
             return Played(step.scene, step.events, outdated, seat.actor.gm)
 
     async def stop(self, caller: Caller, scene_id: int | None = None) -> Played:
@@ -143,6 +153,13 @@ class Scenes:
 
     async def live(self) -> list[tuple[int, int]]:
         return await scenes.live(self._database)
+
+
+async def _open(rows: Rows, caller: Caller, seat: Seat, scene: Scene) -> Played:
+    step = scene.begin(seat.party, seat.actor)
+    record = SceneRecord(await rows.next_id(), seat.campaign.id, caller.channel, step.scene)
+    outdated = await commit_scene(rows, caller, seat, record, step)
+    return Played(step.scene, step.events, outdated, seat.actor.gm)
 
 
 async def _find(rows: Rows, caller: Caller, scene_id: int | None) -> tuple[Seat, SceneRecord]:

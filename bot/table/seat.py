@@ -27,7 +27,7 @@ class Caller:
     guild: int
     channel: int
     user: int
-    interaction: int
+    interaction: int | None
     parent: int | None = None  # of a thread or a forum post
     manages_server: bool = False
     campaign: int | None = None  # the one that the pressed button was drawn for

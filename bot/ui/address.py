@@ -22,6 +22,7 @@ class Route(StrEnum):
     CORRECT = "correct"
     SHEET = "sheet"
     PROPOSE = "propose"
+    CHASE = "chase"
     START = "start"
 
 

@@ -1,7 +1,7 @@
 """Plain descriptions of messages and forms. Cogs make these, and `render` makes them Discord's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Literal
 
@@ -45,8 +45,16 @@ class Divider:
     pass
 
 
+@dataclass(frozen=True)
+class Image:
+    """A picture. The card must say the same in words, as Discord may refuse the upload."""
+
+    png: bytes
+    alt: str
+
+
 # A list of buttons is a row. Anything empty is left out, so a card can list what it might show.
-Block = Markdown | Divider | list[Button] | Menu | None
+Block = Markdown | Divider | Image | list[Button] | Menu | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,13 @@ class Card:
     blocks: Sequence[Block]
     tone: Tone | None = None  # without one, the card is a bare message
     pings: Sequence[int] = ()
+
+    @property
+    def images(self) -> list[Image]:
+        return [block for block in self.blocks if isinstance(block, Image)]
+
+    def in_words(self) -> "Card":
+        return replace(self, blocks=[b for b in self.blocks if not isinstance(b, Image)])
 
 
 def say(text: Markdown, *buttons: Button) -> Card:

@@ -29,14 +29,28 @@ class Easel:
         self.pressed = press.public_message if press and press.on_card_of(scene_id) else None
 
     async def post(self, card: Card) -> int | None:
+        try:
+            return await self._post(card)
+        except discord.HTTPException as error:
+            if error.status >= 500 or not card.images:
+                raise
+            log.info("Cannot post a picture: %s", error)
+            return await self._post(card.in_words())
+
+    async def _post(self, card: Card) -> int | None:
         if self._press:
             with suppress(discord.HTTPException):
                 return await self._press.public(card)
-        pings = render.allowed_mentions(card)
-        return (await self._channel.send(view=render.view(card), allowed_mentions=pings)).id
+        view, files, pings = render.view(card), render.files(card), render.allowed_mentions(card)
+        return (await self._channel.send(view=view, files=files, allowed_mentions=pings)).id
 
     async def edit(self, message: int, card: Card) -> bool:
         """Edit a message, or say that it is gone or out of our reach."""
+        if await self._edit(message, card):
+            return True
+        return bool(card.images) and await self._edit(message, card.in_words())
+
+    async def _edit(self, message: int, card: Card) -> bool:
         if self._press and self._press.can_update and message == self.pressed:
             with suppress(discord.HTTPException):
                 await self._press.update(card)
@@ -44,7 +58,9 @@ class Easel:
         try:
             # Unlike its other calls, discord.py's edit leaves out the client's default mentions.
             await self._channel.get_partial_message(message).edit(
-                view=render.view(card), allowed_mentions=discord.AllowedMentions.none()
+                view=render.view(card),
+                attachments=render.files(card),
+                allowed_mentions=discord.AllowedMentions.none(),
             )
         except discord.HTTPException as error:
             if error.status >= 500:  # the message may be fine, so do not post a twin

@@ -9,6 +9,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.bestiary import bestiary
+from bot.rules.bestiary import MAX_TYPED
 from bot.rules.refusal import Refusal
 from bot.table import Table
 from bot.table.seat import Seat
@@ -41,6 +43,11 @@ class Feature(commands.Cog):
         except Refusal:
             return None
 
+    async def suggest_foes(self, interaction: discord.Interaction, typed: str) -> Choices:
+        seat = await self.seat_for_autocomplete(interaction)
+        edition = seat.campaign.settings.edition if seat else "2014"
+        return choices(bestiary(edition).complete(typed[:MAX_TYPED]))
+
 
 def command(
     method: Callable[Concatenate[F, Press, P], Awaitable[Card | Form | None]],
@@ -69,8 +76,8 @@ def remedy(method: Method) -> Method:
 
 
 def choices(texts: Iterable[str]) -> Choices:
-    """Offer texts for autocomplete. Name and value match, as an edited choice sends its name."""
-    fitting = [text for text in texts if 0 < length(text) <= 100]
+    """Offer texts to pick from. Name and value match, as an edited choice sends its name."""
+    fitting = [str(text) for text in texts if 0 < length(text) <= 100]
     return [app_commands.Choice(name=text, value=text) for text in fitting[:MAX_OPTIONS]]
 
 

@@ -96,7 +96,7 @@ class Painter:
             await easel.retire(easel.pressed)
         if placed.revision == record.revision and not move:
             return
-        picture = self._picture(sitting)
+        picture = await self.picture(sitting)
         asides = dict(placed.asides)
         news = placed.prompt != record.prompt or not picture.calls.keys() <= asides.keys()
         buried = self._messages_below.get(record.channel, 0) >= BURIED_UNDER
@@ -116,9 +116,10 @@ class Painter:
         )
         await self._scenes.place(guild, record.id, placement)
 
-    def _picture(self, sitting: Sitting) -> Picture:
+    async def picture(self, sitting: Sitting) -> Picture:
         record = sitting.record
-        picture = self.views[record.scene.kind].picture(stage_of(sitting))
+        view = self.views[record.scene.kind]
+        picture = await view.drawn(lambda: view.picture(stage_of(sitting)))
         if record.undo_revision != record.revision:
             return picture
         return replace(picture, card=replace(picture.card, blocks=[*picture.card.blocks, _UNDONE]))

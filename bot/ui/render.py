@@ -4,6 +4,8 @@ Each view is stopped before it is sent, so that discord.py does not keep it. Pre
 router instead.
 """
 
+import io
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,15 +13,28 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.ui.card import Block, Card, Divider, Form, Menu, Option, PickField, TextField, TickField
+from bot.ui.card import (
+    Block,
+    Card,
+    Divider,
+    Form,
+    Image,
+    Menu,
+    Option,
+    PickField,
+    TextField,
+    TickField,
+)
 from bot.ui.text import Markdown, clip, length
 
 MAX_TEXT = 4000
+ROOM = MAX_TEXT - 100  # leaves space for the painter's own notes
 MAX_OPTIONS = 25
 _MAX_ROW = 5
 _MAX_BUTTON_LABEL = 80
 _MAX_FORM_LABEL = 45
 _MAX_NOTE = 100
+_MAX_ALT = 1024
 
 
 def view(card: Card) -> ui.LayoutView:
@@ -29,6 +44,10 @@ def view(card: Card) -> ui.LayoutView:
         layout.add_item(item)
     layout.stop()
     return layout
+
+
+def files(card: Card) -> list[discord.File]:
+    return [discord.File(io.BytesIO(image.png), _filename(image)) for image in card.images]
 
 
 def allowed_mentions(card: Card) -> discord.AllowedMentions:
@@ -70,6 +89,9 @@ def _items(block: Block, position: int) -> Iterator[ui.Item[Any]]:
         yield ui.TextDisplay(block)
     elif isinstance(block, Divider):
         yield ui.Separator()
+    elif isinstance(block, Image):
+        url, alt = f"attachment://{_filename(block)}", clip(block.alt, _MAX_ALT)
+        yield ui.MediaGallery(discord.MediaGalleryItem(url, description=alt))
     elif isinstance(block, Menu) and block.options:
         yield ui.ActionRow(
             ui.Select(
@@ -90,6 +112,11 @@ def _items(block: Block, position: int) -> Iterator[ui.Item[Any]]:
         ]
         for row in discord.utils.as_chunks(buttons, _MAX_ROW):
             yield ui.ActionRow(*row)
+
+
+def _filename(image: Image) -> str:
+    """Name a picture by its content, so that no client shows an older one from its cache."""
+    return f"{zlib.crc32(image.png):08x}.png"
 
 
 def _input(field: TextField | PickField | TickField, draft: Mapping[str, str]) -> ui.Item[Any]:

@@ -58,23 +58,28 @@ class Reply:
     async def public(self, card: Card) -> int | None:
         """Post a card for everyone, and give its message's ID."""
         view, pings = render.view(card), render.allowed_mentions(card)
+        files = render.files(card)
         async with self._lock:
             if not self._response.is_done():
-                sent = await self._response.send_message(view=view, allowed_mentions=pings)
+                sent = await self._response.send_message(
+                    view=view, files=files, allowed_mentions=pings
+                )
                 return sent.message_id
             if self._thinking:
                 await self._stop_thinking(say(md("Here it is.")))
             followup = self._interaction.followup
-            return (await followup.send(view=view, allowed_mentions=pings, wait=True)).id
+            return (
+                await followup.send(view=view, files=files, allowed_mentions=pings, wait=True)
+            ).id
 
     async def update(self, card: Card) -> None:
         """Replace the pressed message."""
-        view = render.view(card)
+        view, files = render.view(card), render.files(card)
         async with self._lock:
             if self._response.is_done():
-                await self._interaction.edit_original_response(view=view)
+                await self._interaction.edit_original_response(view=view, attachments=files)
             else:
-                await self._response.edit_message(view=view)
+                await self._response.edit_message(view=view, attachments=files)
 
     async def open(self, form: Form, draft: Mapping[str, str]) -> None:
         async with self._lock:

@@ -19,7 +19,9 @@ def vitals(character: Character) -> Markdown:
     """Say "7/12 HP +3 temp ✨". It holds no user's text, so it also suits a label."""
     temp = f" +{character.temp_hp} temp" if character.temp_hp else ""
     inspired = f" {INSPIRED}" if character.inspiration else ""
-    return Markdown(f"{character.hp}/{character.max_hp} HP{temp}{inspired}")
+    level = character.stamina.exhaustion
+    tired = f", exhaustion {level}" if level else ""
+    return Markdown(f"{character.hp}/{character.max_hp} HP{temp}{inspired}{tired}")
 
 
 def labelled(character: Character) -> str:
@@ -40,6 +42,13 @@ def _change(change: SheetChange, settings: Settings) -> Markdown:
         parts.append(f"{change.temp_hp:+} temp HP, now {change.temp_hp_now}")
     if change.inspiration:
         parts.append(f"{'gains' if change.inspiration > 0 else 'spends'} {inspiration(settings)}")
+    if change.exhaustion:
+        parts.append(f"{change.exhaustion:+} exhaustion, now level {change.exhaustion_now}")
+    if change.portions:
+        portions = "a portion" if change.portions == 1 else f"{change.portions} portions"
+        parts.append(f"needs {portions} of water, and of extra food")
+    if change.died:
+        parts.append("dies")
     what = Markdown("; ".join(parts).replace("-", "−"))
     return md("- **{name}**: {what}", name=change.name, what=what)
 

@@ -1,9 +1,10 @@
 """What a cog supplies to put a kind of scene on the table, and what it is given to draw with."""
 
+import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 from urllib.parse import urlencode
 
 from bot.rules.character import Party
@@ -11,9 +12,11 @@ from bot.rules.scene import Action, Actor, Event, Scene
 from bot.rules.vote import GM_SEAT
 from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Form, Menu, Option
+from bot.ui.render import MAX_OPTIONS
 from bot.ui.text import Markdown
 
 S = TypeVar("S", bound=Scene)
+T = TypeVar("T")
 
 # The keys of a `play` address that place the press. The rest spell its action.
 PLACING = frozenset({"scene", "prompt", "panel", "menu"})
@@ -39,6 +42,19 @@ class Stage(Generic[S]):
     def submit(self, action: Action) -> Address:
         """Address a form. Its fields fill in, or replace, the action's of the same name."""
         return self.address(Route.SUBMIT, **_spelt(action))
+
+    def ask(self, for_: str) -> Address:
+        return self.address(Route.ASK, **{"for": for_})
+
+    def menus(
+        self, placeholder: str, actor: Actor, choices: Iterable[tuple[str, Action]]
+    ) -> list[Menu]:
+        """Make as many menus as the allowed actions need."""
+        whole = self.menu(placeholder, actor, choices)
+        starts = range(0, len(whole.options), MAX_OPTIONS)
+        return [
+            Menu(placeholder, whole.address, whole.options[n : n + MAX_OPTIONS]) for n in starts
+        ]
 
     def menu(self, placeholder: str, actor: Actor, choices: Iterable[tuple[str, Action]]) -> Menu:
         """Make a menu of those actions that the rules would allow."""
@@ -87,6 +103,12 @@ class Picture:
 
 
 class SceneView(ABC, Generic[S]):
+    # Set by a view that works out odds or draws pictures, which would hold up every other table.
+    laborious: ClassVar[bool] = False
+
+    async def drawn(self, draw: Callable[[], T]) -> T:
+        return await asyncio.to_thread(draw) if self.laborious else draw()
+
     @abstractmethod
     def picture(self, stage: Stage[S]) -> Picture:
         """Draw the scene for everyone. Nothing secret may affect this."""
@@ -97,7 +119,10 @@ class SceneView(ABC, Generic[S]):
 
     @abstractmethod
     def ask(self, stage: Stage[S], actor: Actor, values: Mapping[str, str]) -> Form | Card:
-        """Answer an `ask` button with a form or a private card. Nothing changes."""
+        """Answer an `ask` button with a form or a private card. Nothing changes.
+
+        `for` says what is asked. A refused form asks again with its own address, which has `do`.
+        """
 
     @abstractmethod
     def recount(self, event: Event) -> Markdown | None:
@@ -105,4 +130,6 @@ class SceneView(ABC, Generic[S]):
 
 
 def _spelt(action: Action) -> Mapping[str, str]:
-    return Address.to(Route.PLAY, **action.model_dump(mode="json")).values
+    """Spell an action out. Defaults are left unsaid, as a custom ID holds only 100 characters."""
+    said = action.model_dump(mode="json", exclude_defaults=True)
+    return Address.to(Route.PLAY, **action.model_dump(include={"do"}), **said).values

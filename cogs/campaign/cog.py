@@ -14,7 +14,7 @@ from bot.ui.feature import Choices, Feature, button, choices, command, form, rem
 from bot.ui.press import Press, caller_of
 from bot.ui.roster import party_card
 from bot.ui.text import channel_links, lines, md, mentions, sentence
-from cogs.campaign import cards
+from cogs.campaign import cards, house_rules
 
 
 class _ChannelId(app_commands.Transformer):
@@ -105,13 +105,18 @@ class CampaignCog(Feature):
     async def settings(self, press: Press) -> Card:
         """See or change the campaign's rules"""
         seat = await self.table.campaigns.seat(press.caller)
-        return cards.settings_panel(seat.campaign, editable=seat.actor.gm)
+        return house_rules.panel(seat.campaign, editable=seat.actor.gm)
 
-    @button(cards.SETTING)
+    @button(house_rules.SETTING)
     async def _change_setting(self, press: Press) -> Card:
         setting, choice = press.text("setting"), press.text("choice")
         campaign = await self.table.campaigns.configure(press.caller, setting, choice)
-        return cards.settings_panel(campaign, editable=True)
+        return house_rules.panel(campaign, house_rules.topic_of(setting), editable=True)
+
+    @button(house_rules.TOPIC)
+    async def _turn_to_topic(self, press: Press) -> Card:
+        seat = await self.table.campaigns.seat(press.caller)
+        return house_rules.panel(seat.campaign, press.text("topic"), editable=seat.actor.gm)
 
     @remedy
     async def _offer_to_start(self, press: Press, refusal: Refusal) -> Card | None:

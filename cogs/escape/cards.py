@@ -1,7 +1,5 @@
 """The cards of an escape that is under way."""
 
-from collections.abc import Iterable
-
 from bot.rules.character import Character
 from bot.rules.escape.actions import CastVote, LetOut, NameLoss
 from bot.rules.escape.events import GotOut
@@ -9,13 +7,12 @@ from bot.rules.escape.getaway import Getaway
 from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
 from bot.rules.names import listed
-from bot.rules.scene import Situation
 from bot.rules.vote import GM_SEAT, seats
-from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card, Divider, Tone
 from bot.ui.roster import INSPIRED, inspiration, vitals
+from bot.ui.scenery import call, heading, left_out, waiting_for
 from bot.ui.stage import Picture, Stage
-from bot.ui.text import Markdown, join, lines, md, mentions, plain
+from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.escape import forms, questions
 
 _RETREATS = (
@@ -42,17 +39,15 @@ def vote(stage: Stage[Escape]) -> Picture:
         heading("Do you flee?", scene.situation),
         Divider(),
         rule,
-        lines(*(_ballot(scene, c, seats(cast)) for c in cast), _left_out(stage)),
-        _waiting_for(waiting),
+        lines(*(_ballot(scene, c, seats(cast)) for c in cast), left_out(stage)),
+        waiting_for(waiting),
         [
             Button("Flee", stage.play(CastVote(choice="flee")), "primary"),
             Button("Stand", stage.play(CastVote(choice="stand")), "danger"),
         ],
         stage.footer,
     ]
-    return Picture(
-        Card(blocks, Tone.ASKING), {"vote": questions.call(waiting, md("flee or stand?"))}
-    )
+    return Picture(Card(blocks, Tone.ASKING), {"vote": call(waiting, md("flee or stand?"))})
 
 
 def retreats(stage: Stage[Escape]) -> Picture:
@@ -70,8 +65,8 @@ def retreats(stage: Stage[Escape]) -> Picture:
     blocks: list[Block] = [
         heading("The party flees", scene.situation),
         Divider(),
-        lines(*(_progress(getaway, c) for c in getaway.cast), _left_out(stage)),
-        _waiting_for(dict.fromkeys([*waiting, *(stage.gms if stuck else ())])),
+        lines(*(_progress(getaway, c) for c in getaway.cast), left_out(stage)),
+        waiting_for([*waiting, *(stage.gms if stuck else ())]),
         Divider(),
     ]
     if getaway.still_in:
@@ -85,17 +80,15 @@ def retreats(stage: Stage[Escape]) -> Picture:
     blocks += [*questions.on_card(stage, asked), *_way_out(stage, stuck), stage.footer]
     # The key stays while anyone has yet to choose, so the table is called once, not at each turn.
     fresh = stage.users(c.player for c in choosing if c not in stuck and not getaway.request_of(c))
-    calls = {"retreats": questions.call(fresh, md("choose a retreat."))} if fresh else {}
+    calls = {"retreats": call(fresh, md("choose a retreat."))} if fresh else {}
     calls |= {question.key: question.call for question in asked} | questions.declined(stage)
     if stuck and not waiting:
-        calls["stuck"] = questions.call(
-            stage.gms, md("nobody left can retreat. Press **Let out**.")
-        )
+        calls["stuck"] = call(stage.gms, md("nobody left can retreat. Press **Let out**."))
     return Picture(Card(blocks, Tone.ACTING), calls)
 
 
 def loss(stage: Stage[Escape]) -> Picture:
-    buttons = [Button("Name the loss", stage.address(Route.ASK, **{"for": "loss"}), "primary")]
+    buttons = [Button("Name the loss", stage.ask("loss"), "primary")]
     if stage.scene.allows(stage.party, stage.any_gm, NameLoss()):
         buttons.insert(0, Button("Use the stakes", stage.play(NameLoss()), "primary"))
     blocks: list[Block] = [
@@ -104,25 +97,12 @@ def loss(stage: Stage[Escape]) -> Picture:
             "Everyone gets away, carrying the fallen. The price is a **campaign loss**: "
             "a setback in the story, which the GM names."
         ),
-        _waiting_for(stage.gms),
+        waiting_for(stage.gms),
         buttons,
         stage.footer,
     ]
-    call = questions.call(stage.gms, md("name the campaign loss."))
-    return Picture(Card(blocks, Tone.ACTING), {"loss": call})
-
-
-def heading(title: str, situation: Situation, label: str = "At stake") -> Markdown:
-    foes = listed(foes.counted for foes in situation.foes)
-    facing = md("Facing {foes}", foes=foes) if foes else None
-    setting = join(" · ", [facing, plain(situation.terrain or "")])
-    return lines(
-        md("## {title}", title=title),
-        md("-# {setting}", setting=setting) if setting else None,
-        md("-# {label}: {stakes}", label=label, stakes=situation.stakes)
-        if situation.stakes
-        else None,
-    )
+    named = call(stage.gms, md("name the campaign loss."))
+    return Picture(Card(blocks, Tone.ACTING), {"loss": named})
 
 
 def how_out(out: GotOut) -> Markdown:
@@ -157,15 +137,6 @@ def _progress(getaway: Getaway, character: Character) -> Markdown:
 def _line(mark: str, character: Character, note: Markdown | None) -> Markdown:
     who = md("{mark} **{name}** {vitals}", mark=mark, name=character.name, vitals=vitals(character))
     return join(" · ", [who, note])
-
-
-def _left_out(stage: Stage[Escape]) -> Markdown | None:
-    names = listed(c.name for c in stage.party.present if c.id in stage.scene.left_out)
-    return md("-# Left out by the GM: {names}", names=names) if names else None
-
-
-def _waiting_for(users: Iterable[int]) -> Markdown:
-    return md("-# Waiting for {users}", users=mentions(users))
 
 
 def _way_out(stage: Stage[Escape], stuck: tuple[Character, ...]) -> list[Block]:

@@ -3,8 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.bestiary import bestiary
-from bot.rules.bestiary import MAX_TYPED
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Terrain
 from bot.table.seat import reading_a_button
@@ -26,9 +24,7 @@ class EscapeCog(Feature):
         stakes="What the foes win if the party runs",
         terrain="Where this is, for the story",
     )
-    @app_commands.choices(
-        terrain=[app_commands.Choice(name=t.value, value=t.value) for t in Terrain]
-    )
+    @app_commands.choices(terrain=choices(Terrain))
     @command
     async def propose(
         self,
@@ -42,9 +38,7 @@ class EscapeCog(Feature):
 
     @propose.autocomplete("foes")
     async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
-        seat = await self.seat_for_autocomplete(interaction)
-        edition = seat.campaign.settings.edition if seat else "2014"
-        return choices(bestiary(edition).complete(typed[:MAX_TYPED]))
+        return await self.suggest_foes(interaction, typed)
 
     @button(Route.PROPOSE)
     async def _propose_by_button(self, press: Press) -> None:

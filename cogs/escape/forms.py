@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from bot.rules.character import Character
-from bot.rules.escape.actions import MAX_WORDS, NameLoss, TakeRetreat
+from bot.rules.escape.actions import NameLoss, TakeRetreat
 from bot.rules.escape.getaway import Getaway
 from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
 from bot.rules.names import listed
-from bot.rules.scene import MAX_STAKES, Actor
-from bot.ui.address import Route
+from bot.rules.scene import MAX_STAKES, MAX_WORDS, Actor
 from bot.ui.card import Button, Card, Form, Option, PickField, TextField, say
 from bot.ui.roster import labelled
 from bot.ui.stage import Stage
@@ -37,7 +36,7 @@ _EXAMPLE = {
 
 
 def button(stage: Stage[Escape], retreat: Retreat, *, open_: bool) -> Button:
-    address = stage.address(Route.ASK, **{"for": retreat})
+    address = stage.ask(retreat)
     return Button(retreat.title(), address, "primary" if open_ else "secondary")
 
 

@@ -1,10 +1,8 @@
 """The escape's part of the GM's panel."""
 
 from bot.rules.escape.actions import (
-    BringBack,
     CastVote,
     FleeForTheRest,
-    LeaveOut,
     LetOut,
     SetNature,
 )
@@ -14,8 +12,10 @@ from bot.rules.names import listed
 from bot.rules.scene import Actor
 from bot.rules.vote import seats, spoken_for
 from bot.ui.card import Block, Button
+from bot.ui.scenery import casting
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
+from cogs.escape.result import give_chase
 
 _NEXT = {
     Nature.HUNTER: "They give chase.",
@@ -51,10 +51,10 @@ def blocks(stage: Stage[Escape], gm: Actor) -> list[Block]:
             "Vote Stand for…", gm, [(n, CastVote(choice="stand", seat=s)) for n, s in voters]
         ),
         stage.menu("Let out for free…", gm, [(c.name, LetOut(character=c.id)) for c in cast]),
-        stage.menu("Leave out…", gm, [(c.name, LeaveOut(character=c.id)) for c in cast]),
-        stage.menu("Bring back…", gm, [(c.name, BringBack(character=c.id)) for c in party.present]),
+        *casting(stage, gm),
         _what_next(scene) if natures.options else None,
         natures,
+        [give_chase(stage)] if scene.stage == "escaped" else None,
     ]
 
 

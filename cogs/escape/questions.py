@@ -1,6 +1,5 @@
 """The questions put to one player: will you help, and who gets your spare Inspiration?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.rules.character import Character
@@ -9,11 +8,11 @@ from bot.rules.escape.getaway import Getaway, Request, Spare
 from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Actor
-from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card, Divider, say
 from bot.ui.roster import INSPIRED
+from bot.ui.scenery import call
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, clip, lines, md, mentions
+from bot.ui.text import clip, lines, md
 
 # A question takes up to seven of a message's forty components.
 _ON_CARD = 2
@@ -34,10 +33,6 @@ class Question:
     users: list[int]
     call: Card
     blocks: list[Block]
-
-
-def call(users: Sequence[int], text: Markdown) -> Card:
-    return Card([md("{users}, {text}", users=mentions(users), text=text)], pings=users)
 
 
 def open_questions(stage: Stage[Escape]) -> list[Question]:
@@ -65,7 +60,7 @@ def declined(stage: Stage[Escape]) -> dict[str, Card]:
 def on_card(stage: Stage[Escape], asked: list[Question]) -> list[Block]:
     blocks = _blocks(asked[:_ON_CARD])
     if more := len(asked[_ON_CARD:]):
-        address = stage.address(Route.ASK, **{"for": "questions"})
+        address = stage.ask("questions")
         blocks.append([Button(f"Answer another request ({more} more)", address, "success")])
     return [*blocks, Divider()] if blocks else []
 

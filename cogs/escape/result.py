@@ -4,15 +4,13 @@ from bot.rules.escape.scene import Escape
 from bot.rules.names import listed
 from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Divider, Tone
-from bot.ui.render import MAX_TEXT, text_length
+from bot.ui.render import MAX_TEXT, ROOM, text_length
 from bot.ui.roster import sheet_changes
+from bot.ui.scenery import heading
 from bot.ui.stage import Picture, Stage
 from bot.ui.text import Markdown, join, length, lines, md
 from cogs.escape import narration
-from cogs.escape.cards import heading
 
-# Leaves room for the painter's own notes.
-_ROOM = MAX_TEXT - 100
 _EFFECTS_END = md(
     "**Effects end**\nThe getaway takes minutes, so everything measured in rounds or minutes is"
     " over, and so is all concentration, helpful or not."
@@ -53,14 +51,18 @@ def _escaped(stage: Stage[Escape]) -> Picture:
             md("-# The GM had a hand in the retreat of {names}.", names=by_gm) if by_gm else None,
             md("-# The **GM** button privately says what the foes do next."),
         ),
-        stage.footer,
+        [give_chase(stage), *stage.footer],
     ]
     story = narration.tell(scene)
-    if length(_paragraph(story)) + text_length([top, *rest]) <= _ROOM:
+    if length(_paragraph(story)) + text_length([top, *rest]) <= ROOM:
         return Picture(Card([top, Divider(), _paragraph(story), *rest], Tone.DONE))
     # A big party's story gets messages of its own, so that nobody's words are cut.
     card = Card([top, md("The story follows below."), *rest], Tone.DONE)
     return Picture(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])
+
+
+def give_chase(stage: Stage[Escape]) -> Button:
+    return Button("Give chase", Address.to(Route.CHASE, after=stage.scene_id))
 
 
 def _paragraph(sentences: list[Markdown]) -> Markdown:

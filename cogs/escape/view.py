@@ -26,7 +26,7 @@ class EscapeView(SceneView[Escape]):
         return panel.blocks(stage, gm)
 
     def ask(self, stage: Stage[Escape], actor: Actor, values: Mapping[str, str]) -> Form | Card:
-        match values.get("for"):
+        match values.get("for") or values.get("retreat") or values.get("do"):
             case "loss":
                 return forms.loss(stage, actor)
             case "questions":
@@ -54,9 +54,6 @@ class EscapeView(SceneView[Escape]):
                 return md("{holder}'s spare Inspiration was lost.", holder=event.holder)
             case events.SparePassed():
                 return md("{holder} passed Inspiration to {to}.", holder=event.holder, to=event.to)
-            case events.CastChanged():
-                what = "left out" if event.left_out else "brought back"
-                return md("{name} was {what}.", name=event.name, what=what)
             case events.LossNamed():
                 return md("The campaign loss was named.")
             case events.NatureSet():

@@ -32,6 +32,7 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
         basics,
         plain(scores) or missing,
         plain(forms.skills(character)),
+        plain(", ".join(f"{a.title()} save {bonus:+}" for a, bonus in character.saves.items())),
     )
     if not seat.actor.may_act_for(character):
         return Card([statistics], Tone.QUIET)  # a flaw or a bond may be a secret

@@ -20,6 +20,7 @@ _DESCRIPTIONS = {
     "hp": "Hit points: 12, or 7/12 if hurt",
     "abilities": "Str Dex Con Int Wis Cha, like 16 10 14 10 12 14",
     "skills": "Trained skills, like Athletics +5, Perception +3",
+    "saves": "Saves that differ from the ability's modifier, like Str +5, Con +4",
     "speed": "In feet",
     "inspiration": "Whether they hold Inspiration",
     "trait": "A personality trait, shown as a prompt for narration",
@@ -51,6 +52,7 @@ class PartyCog(Feature):
         player: discord.User | None = None,
         abilities: str | None = None,
         skills: str | None = None,
+        saves: str | None = None,
         speed: int | None = None,
         inspiration: bool | None = None,
         trait: str | None = None,
@@ -60,7 +62,7 @@ class PartyCog(Feature):
     ) -> None:
         """Add a character"""
         typed = Entry(name=name, level=level, hp=hp, player=_id(player), inspiration=inspiration)
-        typed |= Entry(abilities=abilities, skills=skills, speed=speed)
+        typed |= Entry(abilities=abilities, skills=skills, saves=saves, speed=speed)
         typed |= Entry(trait=trait, ideal=ideal, bond=bond, flaw=flaw)
         change = await self.table.parties.add(press.caller, typed)
         sheet = cards.sheet(change.seat, change.character, md("Added to the party."))
@@ -70,6 +72,7 @@ class PartyCog(Feature):
     @app_commands.describe(
         character=_WHICH,
         temp_hp="Temporary hit points",
+        exhaustion="Their level of exhaustion, from 0 to 6",
         player="Hand them to this player (GM only)",
         no_player="Take them from their player, for the GM to run (GM only)",
         dead="The dead take no part in scenes",
@@ -83,10 +86,12 @@ class PartyCog(Feature):
         hp: str | None = None,
         inspiration: bool | None = None,
         temp_hp: int | None = None,
+        exhaustion: int | None = None,
         name: str | None = None,
         level: int | None = None,
         abilities: str | None = None,
         skills: str | None = None,
+        saves: str | None = None,
         speed: int | None = None,
         trait: str | None = None,
         ideal: str | None = None,
@@ -98,9 +103,9 @@ class PartyCog(Feature):
     ) -> Form | None:
         """Change a character. With nothing to change, opens a form"""
         typed = Entry(name=name, level=level, hp=hp, temp_hp=temp_hp, inspiration=inspiration)
-        typed |= Entry(abilities=abilities, skills=skills, speed=speed)
+        typed |= Entry(abilities=abilities, skills=skills, saves=saves, speed=speed)
         typed |= Entry(trait=trait, ideal=ideal, bond=bond, flaw=flaw)
-        typed |= Entry(player=_id(player), no_player=no_player, dead=dead)
+        typed |= Entry(player=_id(player), no_player=no_player, dead=dead, exhaustion=exhaustion)
         if all(value is None for value in typed.values()):
             seat = await self.table.campaigns.seat(press.caller)
             chosen = own(seat, character)

@@ -84,6 +84,9 @@ def correction(address: Address, character: Character, settings: Settings) -> Fo
                 required=True,
             ),
             TextField("temp_hp", "Temporary hit points", _SHORT, temp_hp),
+            TextField(
+                "exhaustion", "Level of exhaustion", _SHORT, str(character.stamina.exhaustion)
+            ),
             TickField("inspiration", f"Holds {inspiration(settings)}", character.inspiration),
         ],
     )
@@ -112,6 +115,7 @@ def entered(fields: Mapping[str, str]) -> Entry:
         level=fields.get("level"),
         hp=fields.get("hp"),
         temp_hp=fields.get("temp_hp"),
+        exhaustion=fields.get("exhaustion"),
         inspiration=fields["inspiration"] == "True" if "inspiration" in fields else None,
         abilities=fields.get("abilities"),
         skills=fields.get("skills"),

@@ -26,7 +26,7 @@ class SceneCog(Feature):
         sitting, _ = await self.table.scenes.look(press.caller)
         record = sitting.record
         if record.scene.over and record.placement.revision == record.revision:
-            last = self.painter.views[record.scene.kind].picture(stage_of(sitting)).card
+            last = (await self.painter.picture(sitting)).card
             note = md("-# No scene is running here. This was the last.")
             return Card([note, *last.blocks], last.tone)
         await self.painter.paint(press.caller.guild, record.id, press, move=True)
@@ -62,6 +62,7 @@ class SceneCog(Feature):
         await self.painter.report(press, played.outdated, answer)
 
     @button(Route.ASK)
+    @button(Route.SUBMIT)
     async def _ask(self, press: Press) -> Form | Card:
         scene_id, prompt = press.number("scene"), press.number("prompt")
         sitting, actor = await self.table.scenes.look(press.caller, scene_id, prompt)
@@ -86,7 +87,7 @@ class SceneCog(Feature):
 
     @remedy
     async def _offer_panel(self, press: Press, refusal: Refusal) -> Card | None:
-        if refusal.reason is not VoteReason.GM_HAS_NO_VOTE:
+        if refusal.reason not in (VoteReason.GM_HAS_NO_VOTE, SceneReason.FOR_PLAYERS):
             return None
         return await self._panel(press, sentence(refusal))
 
@@ -101,7 +102,8 @@ class SceneCog(Feature):
         found = await self.table.scenes.behind_the_screen(press.caller, press.number("scene"))
         sitting, actor, undoable = found
         view = self.painter.views[sitting.record.scene.kind]
-        return panel.panel(view, stage_of(sitting, panel=True), actor, undoable, news)
+        stage = stage_of(sitting, panel=True)
+        return await view.drawn(lambda: panel.panel(view, stage, actor, undoable, news))
 
     def _recount(self, played: Played) -> Markdown:
         return panel.recount(self.painter.views[played.scene.kind], played.events)

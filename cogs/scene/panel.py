@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.rules.cast import CastChanged
 from bot.rules.scene import Actor, Corrected, Event, Stopped
 from bot.table import Undoable
 from bot.ui.address import Address
@@ -42,6 +43,9 @@ def recount(view: SceneView[Any], events: Sequence[Event]) -> Markdown:
                 return md("The scene was ended.")
             case Corrected():
                 return md("{name}'s numbers were corrected.", name=event.name)
+            case CastChanged():
+                what = "left out" if event.left_out else "brought back"
+                return md("{name} was {what}.", name=event.name, what=what)
         return view.recount(event)
 
     told = [sentence for sentence in map(one, events) if sentence]

@@ -11,7 +11,14 @@ from tests.payloads import limits, schema
 
 async def test_commands_are_within_limits_and_described(game):
     [commands] = [r.json for r in game.env.http_requests if r.path.endswith("/commands")]
-    assert {c["name"] for c in commands} == {"campaign", "escape", "help", "party", "scene"}
+    assert {c["name"] for c in commands} == {
+        "campaign",
+        "chase",
+        "escape",
+        "help",
+        "party",
+        "scene",
+    }
     for command in commands:
         limits.check_command(command)
         assert command["contexts"] == [0]  # servers only

@@ -8,7 +8,7 @@ from tests.command import ROOT
 from tests.process.stand_in import APPLICATION, TOKEN
 
 MEMBERS, PRESENCES, MESSAGE_CONTENT = 1 << 1, 1 << 8, 1 << 15
-VIEW_CHANNEL, SEND_MESSAGES, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 38
+VIEW_CHANNEL, SEND_MESSAGES, ATTACH_FILES, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 15, 1 << 38
 
 
 def assert_one_sentence(result, cause):
@@ -35,7 +35,7 @@ async def test_one_command_gives_a_working_bot_and_sigterm_stops_it(host, discor
     assert code == 0
     [invite] = output.splitlines()
     assert f"client_id={APPLICATION}" in invite
-    assert f"permissions={VIEW_CHANNEL | SEND_MESSAGES | SEND_IN_THREADS}" in invite
+    assert f"permissions={VIEW_CHANNEL | SEND_MESSAGES | SEND_IN_THREADS | ATTACH_FILES}" in invite
     assert [file.name for file in host.folder.glob("*.db*")] == ["rearguard.db"]
     assert await host.run("check") == (
         0,

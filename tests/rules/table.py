@@ -1,7 +1,5 @@
 """Dice and parties for testing the rules alone."""
 
-import random
-
 from bot.rules import entry
 from bot.rules.character import Character, Party
 
@@ -14,14 +12,6 @@ class ScriptedDice:
         face = self.left.pop(0)
         assert 1 <= face <= sides
         return face
-
-
-class SeededDice:
-    def __init__(self, seed):
-        self.random = random.Random(seed)
-
-    def roll(self, sides):
-        return self.random.randint(1, sides)
 
 
 def character(**sheet):

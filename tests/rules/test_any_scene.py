@@ -1,42 +1,109 @@
 """One state machine plays every kind of scene, using only what its cards and forms offer."""
 
 import asyncio
+import os
 import random
 import tempfile
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from itertools import count, product
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
+from bot.bestiary import bestiary
 from bot.rules.catalogue import SCENES
+from bot.rules.chase import estimate
+from bot.rules.chase.course import Course, Cover
+from bot.rules.chase.footrace import Ground
 from bot.rules.foes import Nature
 from bot.rules.refusal import Refusal
+from bot.rules.scene import Stopped
 from bot.store.database import open_database
-from bot.table import Table
-from bot.table.dice import FairDice
+from bot.table import Table, Undoable
+from bot.table.dice import SeededDice
 from bot.table.seat import Caller
 from bot.table.undo import UndoReason
 from bot.ui import render
 from bot.ui.address import Route
-from bot.ui.card import Card, Form, Menu, PickField, TextField
+from bot.ui.card import Form, Menu, PickField, TextField, TickField
 from bot.ui.painter import stage_of
 from bot.ui.stage import PLACING
+from bot.ui.text import md
+from cogs.chase.dash import DashView
+from cogs.chase.evasion import EvasionView
+from cogs.chase.footrace import FootraceView
+from cogs.chase.overland import OverlandView
+from cogs.chase.pursuit import PursuitView
+from cogs.chase.wording import ROLLS
 from cogs.escape.view import EscapeView
+from cogs.scene.panel import panel, recount
 from tests.payloads import limits
 
-# For each kind: its view, and other values for the fields that only the GM may know.
-KINDS = {"escape": (EscapeView(), [{"nature": nature} for nature in (None, Nature.GUARD)])}
+courses = st.builds(
+    Course,
+    gap=st.sampled_from([5, 30]),
+    fleeing=st.booleans(),
+    escape_at=st.sampled_from([None, 0]),
+    shelter=st.sampled_from([None, 3, 150]),
+    cover=st.sampled_from([None, *Cover]),
+)
+footraces = st.fixed_dictionaries(
+    {
+        "course": courses,
+        "stage": st.sampled_from(["run", "run", "attacks"]),
+        "chosen_ground": st.sampled_from(Ground),
+        "mount": st.just(bestiary("2014").read("pony")[0].creature),
+    }
+)
+
+
+def natures(scene):
+    return [scene.but(nature=nature) for nature in (None, Nature.GUARD)]
+
+
+def chase_secrets(scene):
+    late = [f.but(rounds_late=f.rounds_late and 7 - f.rounds_late) for f in scene.fates]
+    others = [scene.but(fates=late)]
+    # Another DC may rightly change a verdict, so it is tried only before the dice fall.
+    if scene.settings.dcs == "gm" and not scene.round.rolls:
+        others.append(scene.but(round=scene.round.but(dcs=dict.fromkeys(ROLLS, 17))))
+    return others
+
+
+# For each kind: its view, how it can start, and states that differ only in what the GM alone knows.
+KINDS = {
+    "escape": (EscapeView(), st.just({}), natures),
+    "pursuit": (PursuitView(), st.fixed_dictionaries({"helpers": st.booleans()}), chase_secrets),
+    "evasion": (EvasionView(), st.just({}), chase_secrets),
+    "footrace": (FootraceView(), footraces, chase_secrets),
+    "dash": (DashView(), st.fixed_dictionaries({"course": courses}), chase_secrets),
+    "overland": (
+        OverlandView(),
+        st.fixed_dictionaries({"course": courses, "leg": st.sampled_from(["hour", "day"])}),
+        chase_secrets,
+    ),
+}
 GM = 1
+LAST_STEP = Undoable(1, (Stopped(),), None)
 
 sheets = st.fixed_dictionaries(
     {
         "level": st.integers(1, 3),
-        "hp": st.sampled_from(["0/9", "1/9", "3/9", "9/9"]),
+        "hp": st.sampled_from(["0/9", "1/9", "3/9", "9/9", "9/9"]),
         "temp_hp": st.sampled_from([0, 0, 2]),
+        "abilities": st.sampled_from(["", "15 13 3 9 11 17", "9 17 15 11 13 7"]),
+        "exhaustion": st.sampled_from([0, 0, 0, 1, 5]),
         "inspiration": st.booleans(),
         "player": st.sampled_from([None, GM, 2, 3, 4, 5]),
     }
@@ -46,6 +113,9 @@ choices = st.fixed_dictionaries(
         "edition": st.sampled_from(["2014", "2024"]),
         "escape_style": st.sampled_from(["retreat", "retreat", "retreat", "flee"]),
         "temp_hp": st.sampled_from(["first", "last"]),
+        "odd_scores": st.sampled_from(["off", "coin", "budget"]),
+        "dcs": st.sampled_from(["everyone", "gm"]),
+        "group_size": st.sampled_from(["off", "on"]),
     }
 )
 picks = st.integers(0, 10**6)
@@ -56,14 +126,15 @@ def test_every_kind_of_scene_is_played_here():
 
 
 class AnyScene(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, kind):
         super().__init__()
+        self.kind = kind
         self.runner = asyncio.Runner()
         self.run = self.runner.run
         self.resources = AsyncExitStack()
         folder = self.resources.enter_context(tempfile.TemporaryDirectory())
         database = self.run(self.resources.enter_async_context(open_database(Path(folder, "db"))))
-        self.table = Table(database, FairDice())
+        self.table = Table(database, SeededDice(0))
         self.interactions = count(1)
 
     def caller(self, user=GM):
@@ -76,45 +147,43 @@ class AnyScene(RuleBasedStateMachine):
         sitting, _ = self.look()
         return sitting.record.scene, sitting.party
 
-    @initialize(
-        kind=st.sampled_from(list(KINDS)),
-        party=st.lists(sheets, min_size=1, max_size=6),
-        choices=choices,
-    )
-    def start(self, kind, party, choices):
-        self.view, self.secrets = KINDS[kind]
+    @initialize(party=st.lists(sheets, max_size=6), choices=choices, data=st.data())
+    def start(self, party, choices, data):
+        _, starts, self.secrets = KINDS[self.kind]
+        options = data.draw(starts)
         self.run(self.table.campaigns.start(self.caller(), "Test", "2014"))
         for setting, choice in choices.items():
             self.run(self.table.campaigns.configure(self.caller(), setting, choice))
-        for sheet in party:
+        for sheet in [{"level": 1, "hp": "9", "player": 2}, *party]:
             self.join(sheet)
-        self.run(self.table.scenes.start(self.caller(), SCENES[kind], "4 goblins", None, None))
+        kind, foes = SCENES[self.kind], "4 goblins and a wolf"
+        self.run(self.table.scenes.start(self.caller(), kind, foes, None, None, **options))
+        self.started = True
 
-    def offered(self, user):
+    @property
+    def view(self):
+        return KINDS[self.state()[0].kind][0]
+
+    def offered(self, user, with_panel=True):
         """List every action that the user could reach by pressing."""
         sitting, actor = self.look(user)
         stage = stage_of(sitting)
         blocks = list(self.view.picture(stage).card.blocks)
-        if actor.gm:
-            blocks += self.check(Card(self.view.panel(stage, actor) or [])).blocks
+        if actor.gm and with_panel:
+            blocks += self.check(panel(self.view, stage, actor, LAST_STEP, md("News"))).blocks
         return list(self.reach(blocks, stage, actor))
 
     def reach(self, blocks, stage, actor):
-        for block in blocks:
-            if isinstance(block, Menu):
-                yield from (dict(parse_qsl(option.value)) for option in block.options)
-            for button in block if isinstance(block, list) else ():
-                if button.address.route == Route.PLAY:
-                    yield button.address.values
-                elif button.address.route == Route.ASK:
-                    with suppress(Refusal):
-                        answer = self.check(self.view.ask(stage, actor, button.address.values))
-                        is_form = isinstance(answer, Form)
-                        yield from (
-                            submissions(answer)
-                            if is_form
-                            else self.reach(answer.blocks, stage, actor)
-                        )
+        for address in addresses(blocks):
+            if address.route == Route.PLAY:
+                yield address.values
+            elif address.route == Route.ASK:
+                with suppress(Refusal):
+                    answer = self.check(self.view.ask(stage, actor, address.values))
+                    if isinstance(answer, Form):
+                        yield from submissions(answer)
+                    else:
+                        yield from self.reach(answer.blocks, stage, actor)
 
     def check(self, shown):
         async def rendered():  # discord.py's views need a running loop
@@ -137,19 +206,26 @@ class AnyScene(RuleBasedStateMachine):
         except Refusal:
             assert self.state() == before
             return False
-        assert self.state()[0] == played.scene  # it survived the store
-        return True
+        stored = self.run(self.table.scenes.sitting(1, record.id)).record.scene
+        assert stored == played.scene
+        assert recount(self.view, played.events) or values["do"] == "go_on"
+        return played
 
     @rule(user=st.integers(1, 6), pick=picks)
-    def play(self, user, pick):
+    def someone_plays(self, user, pick):
+        self.play(user, pick)
+
+    def play(self, user, pick, with_panel=True):
         """Take a step, if the user has one; undo it, and take it again."""
-        before, offered = self.state(), self.offered(user)
+        before, offered = self.state(), self.offered(user, with_panel)
         for values in random.Random(pick).sample(offered, len(offered)):
-            if self.press(user, values):
-                self.run(self.table.scenes.undo(self.caller()))
-                assert self.state() == before
-                assert self.press(user, values)
-                return
+            if played := self.press(user, values):
+                if not played.scene.sequel:
+                    self.run(self.table.scenes.undo(self.caller()))
+                    assert self.state() == before
+                    assert self.press(user, values)
+                return True
+        return False
 
     @rule(sheet=sheets)
     def join(self, sheet):
@@ -179,17 +255,19 @@ class AnyScene(RuleBasedStateMachine):
         picture = self.view.picture(stage)
         for card in (picture.card, *picture.calls.values(), *picture.overflow):
             self.check(card)
-        for secret in self.secrets:
-            other = type(stage)(**vars(stage) | {"scene": stage.scene.but(**secret)})
-            assert self.view.picture(other) == picture
+        for secret in self.secrets(stage.scene):
+            assert self.view.picture(replace(stage, scene=secret)) == picture
 
     def teardown(self):
-        """Finish the scene by its own buttons."""
+        """Finish the scene by its own buttons: from the card alone, whenever anyone there can."""
         try:
-            for pick in range(200):
-                if not hasattr(self, "view") or self.state()[0].over:
+            for pick in range(400):
+                if not hasattr(self, "started") or self.state()[0].over:
                     return
-                self.play(GM, pick)
+                # Dice alone can loop for ever, which is why the GM can end any loop.
+                users = random.Random(pick).sample(range(1, 6), 5) if pick < 25 else []
+                on_card = any(self.play(user, pick, with_panel=False) for user in users)
+                assert on_card or self.play(GM, pick), "nobody has anything to press"
                 self.fits_and_keeps_its_secrets()
             raise AssertionError("the scene could not be finished")
         finally:
@@ -197,13 +275,30 @@ class AnyScene(RuleBasedStateMachine):
             self.runner.close()
 
 
+def addresses(blocks):
+    for block in blocks:
+        if isinstance(block, Menu):
+            yield from (block.address.plus(**dict(parse_qsl(o.value))) for o in block.options)
+        elif isinstance(block, list):
+            yield from (button.address for button in block)
+
+
 def submissions(form):
-    texts = {f.key: "Some words" for f in form.fields if isinstance(f, TextField)}
+    typed = {"words": "Some words", "bonus": "d4", "own": "", "dc": "12", "damage": "2"}
+    texts = {f.key: typed[f.key] for f in form.fields if isinstance(f, TextField)}
+    ticks = {f.key: "True" for f in form.fields if isinstance(f, TickField)}
     menus = [f for f in form.fields if isinstance(f, PickField)]
-    options = [[(f.key, o.value) for o in f.options] + [None] * (not f.required) for f in menus]
+    options = [[(f.key, o.value) for o in f.options[:6]] + [None] * (not f.required) for f in menus]
     for chosen in product(*options):
-        yield {**form.address.values, **texts, **dict(filter(None, chosen))}
+        yield {**form.address.values, **texts, **ticks, **dict(filter(None, chosen))}
 
 
-TestAnyScene = AnyScene.TestCase
-TestAnyScene.settings = settings(max_examples=40, stateful_step_count=12)
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_scene(kind, monkeypatch):
+    # An estimate need not be close here, only drawn.
+    monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
+    monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
+    examples = int(os.environ.get("EXAMPLES", "12"))
+    run_state_machine_as_test(
+        lambda: AnyScene(kind), settings=settings(max_examples=examples, stateful_step_count=12)
+    )

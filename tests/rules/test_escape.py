@@ -1,18 +1,18 @@
 import pytest
 
+from bot.rules.cast import CastReason, LeaveOut
 from bot.rules.escape.actions import (
     NOBODY,
     Agree,
     CastVote,
     FleeForTheRest,
-    LeaveOut,
     LetOut,
     PassSpare,
     TakeRetreat,
 )
 from bot.rules.escape.getaway import GetawayReason
 from bot.rules.escape.retreats import RetreatReason
-from bot.rules.escape.scene import Escape, EscapeReason
+from bot.rules.escape.scene import Escape
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Actor, SceneReason, Situation
 from bot.rules.settings import Settings
@@ -85,7 +85,7 @@ def test_the_vote_of_someone_left_out_does_not_count():
     play = Play(party_of(A="5", B="5"), voted=False)
     play.do(player(1), CastVote(choice="stand"))
     play.do(GM, LeaveOut(character=1))
-    assert refusal(play.do, GM, LeaveOut(character=2)) is EscapeReason.LAST_ONE
+    assert refusal(play.do, GM, LeaveOut(character=2)) is CastReason.LAST_ONE
     play.do(player(2), CastVote(choice="flee"))
     assert play.scene.stage == "retreats"
 

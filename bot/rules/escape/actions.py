@@ -4,11 +4,10 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from bot.rules.cast import BringBack, LeaveOut
 from bot.rules.escape.retreats import Retreat
 from bot.rules.foes import Nature
 from bot.rules.scene import Action
-
-MAX_WORDS = 300
 
 # Stands for a spare Inspiration's holder choosing to lose it, where a character's ID would go.
 NOBODY = 0
@@ -54,16 +53,6 @@ class PassSpare(Action):
 class LetOut(Action):
     do: Literal["let_out"] = "let_out"
     character: int | None = None  # or else everyone who has no legal retreat
-
-
-class LeaveOut(Action):
-    do: Literal["leave_out"] = "leave_out"
-    character: int
-
-
-class BringBack(Action):
-    do: Literal["bring_back"] = "bring_back"
-    character: int
 
 
 class NameLoss(Action):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from bot.rules.cast import CastChanged
 from bot.rules.escape.actions import Choice
 from bot.rules.escape.retreats import Retreat
 from bot.rules.foes import Nature
@@ -50,12 +51,6 @@ class SparePassed(Event):
     event: Literal["spare_passed"] = "spare_passed"
     holder: str
     to: str | None
-
-
-class CastChanged(Event):
-    event: Literal["cast_changed"] = "cast_changed"
-    name: str
-    left_out: bool
 
 
 class LossNamed(Event):

@@ -7,7 +7,6 @@ from bot.rules import names
 from bot.rules.character import Character, Party
 from bot.rules.escape import retreats
 from bot.rules.escape.actions import (
-    MAX_WORDS,
     NOBODY,
     Agree,
     Decline,
@@ -18,7 +17,7 @@ from bot.rules.escape.actions import (
 from bot.rules.escape.events import GotOut, HelpAsked, HelpDeclined, SparePassed
 from bot.rules.escape.retreats import Retreat, RetreatReason
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import Action, Actor, Event, SceneReason
+from bot.rules.scene import MAX_WORDS, Action, Actor, Event, SceneReason
 from bot.rules.settings import Settings
 from bot.rules.value import Value
 

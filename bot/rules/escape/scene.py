@@ -4,21 +4,19 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import TypeAdapter
 
-from bot.rules import names, vote
-from bot.rules.character import Character, Party
+from bot.rules import cast, names, vote
+from bot.rules.cast import BringBack, LeaveOut
+from bot.rules.character import Party
 from bot.rules.dice import Dice
 from bot.rules.escape.actions import (
-    BringBack,
     CastVote,
     Choice,
     EscapeAction,
     FleeForTheRest,
-    LeaveOut,
     NameLoss,
     SetNature,
 )
 from bot.rules.escape.events import (
-    CastChanged,
     EscapeEvent,
     LossNamed,
     NatureSet,
@@ -27,17 +25,11 @@ from bot.rules.escape.events import (
 )
 from bot.rules.escape.getaway import Getaway, Progress
 from bot.rules.foes import Foes, Nature
-from bot.rules.refusal import Reason, Refusal
+from bot.rules.refusal import Refusal
 from bot.rules.scene import MAX_STAKES, Action, Actor, Event, Scene, SceneReason, Situation, Step
 from bot.rules.sheet_changes import SheetChange, tally
 from bot.rules.value import Value
 from bot.rules.vote import Vote, VoteReason
-
-
-class EscapeReason(Reason):
-    NOT_NOW = "That is not being asked now. The card shows what is."
-    LAST_ONE = "{name} is the only one in this scene. To stop it, use **End scene**."
-    NOT_LEFT_OUT = "{name} has not been left out."
 
 
 class EscapeOutcome(Value):
@@ -53,7 +45,6 @@ class Escape(Scene):
     stage: Literal["vote", "retreats", "loss", "escaped", "stood", "deserted"] = "vote"
     vote: Vote = Vote()
     standing: tuple[str, ...] = ()  # whose players voted to stand, if any did
-    left_out: tuple[int, ...] = ()
     progress: Progress = Progress()
     changes: tuple[SheetChange, ...] = ()
     loss: str | None = None
@@ -89,17 +80,6 @@ class Escape(Scene):
     def getaway(self, party: Party) -> Getaway:
         return Getaway(self.progress, party, self.left_out, self.settings)
 
-    def cast(self, party: Party) -> tuple[Character, ...]:
-        return self.getaway(party).cast
-
-    def playable(self, party: Party, actor: Actor) -> tuple[Character, ...]:
-        """List who in the scene the actor may act for, their own characters first."""
-        if mine := [c for c in self.cast(party) if actor.may_act_for(c)]:
-            return tuple(sorted(mine, key=lambda character: not actor.runs(character)))
-        if absent := party.where(actor.runs):
-            raise Refusal(SceneReason.SITTING_OUT, name=absent[0].name)
-        raise Refusal(SceneReason.NO_CHARACTER)
-
     def begin(self, party: Party, actor: Actor) -> Step[Self]:
         if not party.present:
             raise Refusal(SceneReason.NO_PARTY)
@@ -109,26 +89,19 @@ class Escape(Scene):
         return self._vote(party, actor, () if seat is None else (seat,), "flee").settled()
 
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
-        cast = self.cast(party)
         match action:
             case CastVote():
                 self.during("vote")
-                self.vote.guard(cast, actor, self._seat(party, actor, action), action.choice)
+                seat = self._seat(party, actor, action)
+                self.vote.guard(self.cast(party), actor, seat, action.choice)
             case FleeForTheRest():
                 actor.must_be_gm()
                 self.during("vote")
-            case LeaveOut():
-                actor.must_be_gm()
+            case LeaveOut() | BringBack():
+                cast.guard(self, party, actor, action)
                 self.during("vote", "retreats")
-                character = self.getaway(party).not_yet_out(action.character)
-                if len(cast) == 1:
-                    raise Refusal(EscapeReason.LAST_ONE, name=character.name)
-            case BringBack():
-                actor.must_be_gm()
-                self.during("vote", "retreats")
-                character = party.get(action.character)
-                if character.id not in self.left_out:
-                    raise Refusal(EscapeReason.NOT_LEFT_OUT, name=character.name)
+                if isinstance(action, LeaveOut):
+                    self.getaway(party).not_yet_out(action.character)
             case NameLoss():
                 actor.must_be_gm()
                 self.during("loss")
@@ -147,12 +120,8 @@ class Escape(Scene):
                 return self._vote(party, actor, (self._seat(party, actor, action),), action.choice)
             case FleeForTheRest():
                 return self._vote(party, actor, self.vote.waiting(self.cast(party)), "flee")
-            case LeaveOut():
-                scene = self.but(left_out=(*self.left_out, action.character))
-                event = CastChanged(name=party.get(action.character).name, left_out=True)
-            case BringBack():
-                scene = self.but(left_out=[c for c in self.left_out if c != action.character])
-                event = CastChanged(name=party.get(action.character).name, left_out=False)
+            case LeaveOut() | BringBack():
+                return cast.apply(self, party, action)
             case NameLoss():
                 scene = self.but(stage="escaped", loss=self._loss(action))
                 event = LossNamed(words=self._loss(action))
@@ -210,8 +179,7 @@ class Escape(Scene):
         return seat
 
     def _names(self, party: Party, seats: tuple[int, ...]) -> tuple[str, ...]:
-        cast = self.cast(party)
-        return tuple(c.name for seat in seats for c in vote.spoken_for(cast, seat))
+        return tuple(c.name for seat in seats for c in vote.spoken_for(self.cast(party), seat))
 
     def _loss(self, action: NameLoss) -> str:
         words = action.words.strip() or self.situation.stakes
@@ -219,5 +187,4 @@ class Escape(Scene):
 
     def during(self, *stages: str) -> None:
         """Refuse unless the escape is at one of these stages."""
-        if self.stage not in stages:
-            raise Refusal(EscapeReason.NOT_NOW)
+        self.require(self.stage in stages)

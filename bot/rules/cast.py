@@ -1,0 +1,58 @@
+"""Leave a character out of a scene, or bring them back."""
+
+import re
+from typing import Literal, TypeVar
+
+from bot.rules import names
+from bot.rules.character import Party
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Action, Actor, Event, Scene, Step
+
+S = TypeVar("S", bound=Scene)
+
+
+class CastReason(Reason):
+    LAST_ONE = "{name} is the only one in this scene. To stop it, use **End scene**."
+    NOT_LEFT_OUT = "{name} has not been left out."
+
+
+class LeaveOut(Action):
+    do: Literal["leave_out"] = "leave_out"
+    character: int
+
+
+class BringBack(Action):
+    do: Literal["bring_back"] = "bring_back"
+    character: int
+
+
+class CastChanged(Event):
+    event: Literal["cast_changed"] = "cast_changed"
+    name: str
+    left_out: bool
+
+
+def all_but(party: Party, typed: str) -> tuple[int, ...]:
+    """Leave out everyone who is not named in a list like "Aldric and Esk"."""
+    known = {character.name: character.id for character in party.present}
+    whole = names.key(typed) in map(names.key, known)
+    parts = [typed] if whole else re.split(r"(?i)[,;&+]|\band\b", typed)
+    named = {names.pick(part, known, "character") for part in parts if part.strip()}
+    return tuple(other for other in known.values() if named and other not in named)
+
+
+def guard(scene: Scene, party: Party, actor: Actor, action: LeaveOut | BringBack) -> None:
+    actor.must_be_gm()
+    name = party.get(action.character).name
+    if isinstance(action, BringBack):
+        if action.character not in scene.left_out:
+            raise Refusal(CastReason.NOT_LEFT_OUT, name=name)
+    elif scene.cast(party) == (scene.member(party, action.character),):
+        raise Refusal(CastReason.LAST_ONE, name=name)
+
+
+def apply(scene: S, party: Party, action: LeaveOut | BringBack) -> Step[S]:
+    out = isinstance(action, LeaveOut)
+    left_out = [c for c in scene.left_out if c != action.character] + [action.character] * out
+    event = CastChanged(name=party.get(action.character).name, left_out=out)
+    return Step(scene.but(left_out=left_out), party, (event,))

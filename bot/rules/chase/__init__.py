@@ -1,0 +1,1 @@
+"""Chases: out of sight (pursuit, evasion) and by distance (footrace, dash, overland)."""

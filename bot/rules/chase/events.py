@@ -1,0 +1,84 @@
+"""What can happen in a chase. Events carry names, so they read the same after a party changes."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.rules.rolls.actions import RollEvent
+from bot.rules.scene import Event
+
+
+class Chose(Event):
+    event: Literal["chose"] = "chose"
+    names: tuple[str, ...]
+    choice: str
+    by_gm: bool = False
+
+
+class Verdict(Event):
+    """How one group's rolls came out."""
+
+    event: Literal["verdict"] = "verdict"
+    beat: int
+    move: str
+    passed: tuple[str, ...]
+    failed: tuple[str, ...]
+    success: bool
+
+
+class Stretch(Event):
+    """One round of a race, or several that were run on."""
+
+    event: Literal["stretch"] = "stretch"
+    first: int
+    last: int
+    gap_before: int
+    gap: int
+
+
+class Twist(StrEnum):
+    """Whatever is worth telling besides the rolls."""
+
+    CARRIED = "carried"
+    CALLED = "called"
+    HELPERS = "helpers"
+    NO_HELPERS = "no_helpers"
+    SEARCHED = "searched"
+    HELD_REROLLS = "held_rerolls"
+    HIT = "hit"
+    NO_MORE_HITS = "no_more_hits"
+    DISTRACTION = "distraction"
+    ORDERED = "ordered"
+    HIDING = "hiding"
+    NO_HIDING = "no_hiding"
+    COVER = "cover"
+    CUT_LOOSE = "cut_loose"
+    LEFT_BEHIND = "left_behind"
+    BLOCKED = "blocked"
+    SLOWED = "slowed"
+    HURT = "hurt"
+    SEEN = "seen"
+    TIRED = "tired"
+    FELL = "fell"
+    STOPPED = "stopped"
+    HELD_NERVE = "held_nerve"
+    LOST_NERVE = "lost_nerve"
+    DISTRACTED = "distracted"
+    RESTED = "rested"
+    DIED = "died"
+    SPARED = "spared"
+
+
+class Happened(Event):
+    event: Literal["happened"] = "happened"
+    what: Twist
+    name: str = ""
+    amount: int = 0
+    detail: str = ""
+    foe: bool = False
+
+
+ChaseEvent = Annotated[
+    RollEvent | Chose | Verdict | Stretch | Happened, Field(discriminator="event")
+]

@@ -1,0 +1,245 @@
+"""The working copy of a chase by distance: who is where, and how they are holding up.
+
+It is plain and mutable because **Run on** and the odds play thousands of rounds on it.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+import pydantic
+
+from bot.rules.abilities import Ability, Stat
+from bot.rules.character import Character
+from bot.rules.chase.events import Happened, Twist
+from bot.rules.chase.outcome import End, Fate, Why
+from bot.rules.d20 import Roll
+from bot.rules.dice import Dice
+from bot.rules.rolls.round import Call, Rolled, Round
+from bot.rules.rolls.scene import THE_PARTY
+from bot.rules.settings import Settings
+from bot.rules.stamina import Effort, Stamina, folded_check_passes
+from bot.rules.value import Value
+
+Stage = Literal["attacks", "break", "run", "hide", "choose", "undecided"]
+# A runner's rolls so far in a round, by purpose.
+Made = Mapping[str, Rolled]
+# Yields the calls that a runner is due. It reads their rolls as it goes, as one may cause more.
+Due = Callable[[Made], Iterator[Call]]
+
+
+class Mark(Value):
+    """One runner's place, as it is stored. Foes have IDs below zero."""
+
+    at: int
+    dashes: int = 0
+    stopped: bool = False
+
+
+class Orders(Value):
+    """What has been declared for this round alone."""
+
+    hits: dict[int, int] = pydantic.Field(default={})  # the worst damage that each runner took
+    distraction: tuple[Stat, int] | None = None
+    foes: str | None = None  # what they do in place of the usual
+    complications: dict[int, int] = pydantic.Field(default={})  # each runner's die
+
+
+@dataclass(slots=True, eq=False)
+class Racer:
+    sheet: Character  # its stamina may lag, except for the level of exhaustion
+    stamina: Stamina
+    pace: int
+    at: int
+    dashes: int = 0
+    stopped: bool = False
+    hidden: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.sheet.id
+
+    @property
+    def running(self) -> bool:
+        return self.pace > 0 and not self.stopped
+
+    @property
+    def constitution(self) -> int:
+        return self.sheet.score(Ability.CON)
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(at=self.at, dashes=self.dashes, stopped=self.stopped)
+
+    def become(self, sheet: Character, settings: Settings) -> None:
+        self.sheet, self.stamina, self.pace = sheet, sheet.stamina, sheet.pace(settings)
+
+    def current(self, settings: Settings) -> Character:
+        if self.stamina is self.sheet.stamina:
+            return self.sheet
+        return self.sheet.with_stamina(self.stamina, settings)
+
+
+@dataclass
+class Field:
+    settings: Settings
+    fleeing: bool
+    party: list[Racer]
+    foes: list[Racer]
+    beat: int
+    stage: Stage
+    travelled: int  # the overland legs that the quarry has covered
+    round: Round
+    orders: Orders
+    picks: dict[int, str]
+    finished: list[tuple[Racer, Fate]] = field(default_factory=list)
+    rolls: list[Rolled] = field(default_factory=list)  # of the latest round
+    covered: dict[int, int] = field(default_factory=dict)
+    events: list[Happened] = field(default_factory=list)
+    last_gap: int = 0  # as it stood when everyone had moved, before anyone left the track
+    why: Why | None = None
+    catch: bool = False  # the party has caught the foes
+    _calls: dict[Hashable, Call] = field(default_factory=dict)
+
+    def copy(self) -> Self:
+        party, foes = list(map(replace, self.party)), list(map(replace, self.foes))
+        return replace(self, party=party, foes=foes, finished=[], rolls=[], covered={}, events=[])
+
+    @property
+    def quarry(self) -> list[Racer]:
+        return self.party if self.fleeing else self.foes
+
+    @property
+    def pursuers(self) -> list[Racer]:
+        return self.foes if self.fleeing else self.party
+
+    @property
+    def lead(self) -> int:
+        """Give the place of the leading pursuer who has not dropped out."""
+        running = [racer.at for racer in self.pursuers if racer.running]
+        return max(running or [racer.at for racer in self.pursuers], default=0)
+
+    @property
+    def gap(self) -> int:
+        return max(0, min((racer.at for racer in self.quarry), default=self.lead) - self.lead)
+
+    def is_quarry(self, racer: Racer) -> bool:
+        return (racer.id > 0) == self.fleeing
+
+    def call(self, racer: Racer, key: Hashable, make: Callable[[], Call]) -> Call:
+        """Make a call once, for as long as nothing that bears on it changes."""
+        key = racer.id, racer.stamina.exhaustion, key
+        if key not in self._calls:
+            self._calls[key] = make()
+        return self._calls[key]
+
+    def roll(self, due: Due, dice: Dice, way: str | None = None) -> Made:
+        """Take each roll that is due from the round, or else make it now."""
+        made: dict[str, Rolled] = {}
+        for call in due(made):
+            rolled = self.round.of(call.roller, call.purpose) if self.round.rolls else None
+            made[call.purpose] = rolled or self._roll(self.round.adjusted(call), dice, way)
+        self.rolls += made.values()
+        return made
+
+    def _roll(self, call: Call, dice: Dice, way: str | None) -> Rolled:
+        way = way if way and way in call.ways else call.best
+        name = call.character.name if call.character else THE_PARTY
+        roll = call.ways[way].roll(dice)
+        rolled = Rolled(roller=call.roller, name=name, purpose=call.purpose, way=way, roll=roll)
+        if call.roller in self.round.edges:
+            self.round = self.round.having(rolled)
+        return rolled
+
+    def move(self, racer: Racer, distance: int) -> None:
+        self.covered[racer.id] = max(0, distance)
+        racer.at += self.covered[racer.id]
+
+    def note(self, what: Twist, racer: Racer, amount: int = 0, detail: str = "") -> None:
+        name, foe = racer.sheet.name, racer.id < 0
+        self.events.append(Happened(what=what, name=name, amount=amount, detail=detail, foe=foe))
+
+    def strain(self, racer: Racer, row: Effort, roll: Roll, dice: Dice) -> bool:
+        """Fold a stamina check into a roll, and say whether it cost a level of exhaustion."""
+        die = roll.faces[0] if roll.faces else dice.roll(20)
+        passed = folded_check_passes(die, racer.constitution)
+        racer.stamina = racer.stamina.checked(row, passed=passed)
+        if not passed:
+            self.tire(racer, f"d20 {die} against Constitution {racer.constitution}")
+        return not passed
+
+    def tire(self, racer: Racer, working: str = "") -> None:
+        racer.become(racer.current(self.settings), self.settings)
+        self.note(Twist.TIRED, racer, racer.stamina.exhaustion, working)
+
+    def hurt(self, racer: Racer, damage: int, cause: str) -> None:
+        """Deal damage. The foes' hit points are the GM's to keep."""
+        self.note(Twist.HURT, racer, damage, cause)
+        if racer.id > 0:
+            racer.become(racer.current(self.settings).damaged(damage, self.settings), self.settings)
+            if racer.pace == 0:
+                self.note(Twist.FELL, racer)
+
+    def finish(self, racers: Iterable[Racer], end: End, *, from_: int | None = None) -> None:
+        for racer in list(racers):
+            distance = None if from_ is None else abs(racer.at - from_)
+            self.party.remove(racer)
+            self.finished.append((racer, Fate.of(racer.sheet, end, distance=distance)))
+
+    def judge(self, lead: int, escape_at: int | None, sheltered: Callable[[Racer], bool]) -> None:
+        """See how things stand after everyone has moved. `lead` is as far as a pursuer got."""
+        self.last_gap = max(0, min((racer.at for racer in self.quarry), default=lead) - lead)
+        if self.fleeing:
+            self._judge_flight(lead, escape_at, sheltered)
+        else:
+            self._judge_pursuit(lead, escape_at, sheltered)
+
+    def _judge_flight(
+        self, lead: int, escape_at: int | None, sheltered: Callable[[Racer], bool]
+    ) -> None:
+        self.finish((racer for racer in self.party if racer.hidden), End.HIDDEN)
+        self.finish(filter(sheltered, self.party), End.SHELTERED)
+        if not self.party:
+            last = self.finished[-1][1].end if self.finished else None
+            self.why = {End.SHELTERED: Why.SHELTER, End.HIDDEN: Why.HID, None: Why.SPENT}.get(
+                last, Why.CATCH
+            )
+        elif caught := [racer for racer in self.party if racer.at <= lead]:
+            self.finish(caught, End.OVERTAKEN)
+            self.finish((r for r in self.party if not r.running), End.STRANDED, from_=lead)
+            self.stage, self.why = "choose", None if self.party else Why.CATCH
+        elif not any(racer.running for racer in self.foes):
+            self.end_flight(End.CLEAR, Why.GAVE_UP)
+        elif not any(racer.running for racer in self.party):
+            self.end_flight(End.OVERTAKEN, Why.SPENT)
+        elif escape_at and self.gap >= escape_at:
+            self.end_flight(End.CLEAR, Why.GAP)
+
+    def _judge_pursuit(
+        self, lead: int, escape_at: int | None, sheltered: Callable[[Racer], bool]
+    ) -> None:
+        if any(racer.hidden for racer in self.foes):
+            self.end_pursuit(Why.HID, catch=False)
+        elif all(map(sheltered, self.foes)):
+            self.end_pursuit(Why.SHELTER, catch=False)
+        elif lead >= self.foes[0].at:
+            self.end_pursuit(Why.CATCH, catch=True)
+        elif not any(racer.running for racer in self.party):
+            self.end_pursuit(Why.SPENT, catch=False)
+        elif not any(racer.running for racer in self.foes):
+            self.end_pursuit(Why.GAVE_UP, catch=True)
+        elif escape_at and self.gap >= escape_at:
+            self.end_pursuit(Why.GAP, catch=False)
+
+    def end_flight(self, end: End, why: Why) -> None:
+        self.finish(self.party, end)
+        self.why = why
+
+    def end_pursuit(self, why: Why, *, catch: bool) -> None:
+        if catch:
+            # Where the quarry gave up, the leader is first there and the rest keep their distance.
+            front = self.foes[0].at if why is Why.CATCH else self.lead
+            self.finish((racer for racer in self.party if racer.at >= front), End.CAUGHT_UP)
+            self.finish(self.party, End.TRAILING, from_=front)
+        self.finish(self.party, End.OUTRUN)
+        self.why, self.catch = why, catch

@@ -1,0 +1,287 @@
+"""The footrace, and breaking away from a melee into one."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import partial
+from typing import ClassVar, Self
+
+from bot.rules import checks, entry, morale
+from bot.rules.abilities import Ability, Save, Skill, proficiency_bonus, proficiency_die
+from bot.rules.character import MAX_HP, Character, Party
+from bot.rules.chase.actions import AllowHiding, Distract, EndAttacks, Hit
+from bot.rules.chase.events import Happened, Twist
+from bot.rules.chase.field import Field, Made, Racer
+from bot.rules.chase.outcome import End, Why
+from bot.rules.chase.sprint import FOES, STOP, Sprint
+from bot.rules.d20 import Bonus, Check
+from bot.rules.dice import Dice
+from bot.rules.foes import Creature
+from bot.rules.morale import Morale
+from bot.rules.rolls.round import Call
+from bot.rules.rolls.scene import MAX_DC
+from bot.rules.scene import Action, Actor, Step, Terrain
+from bot.rules.stamina import Effort
+
+STRIDE, OBSTACLE, MISSILE, DODGE, DISTRACTION = "stride", "obstacle", "missile", "dodge", "lure"
+RUN, ACT, HIDE = "run", "act", "hide"
+LEAST_DC = 10
+
+
+class Ground(StrEnum):
+    CROWDED = "crowded"
+    OPEN = "open"
+    CLIMBING = "climbing"
+    SWIMMING = "swimming"
+    MOUNTED = "mounted"
+    PONDEROUS = "ponderous"  # mounted, on a beast that goes by its Strength
+
+    @classmethod
+    def of(cls, terrain: Terrain | None) -> "Ground":
+        if terrain in (Terrain.CITY, Terrain.FOREST, Terrain.DUNGEON):
+            return cls.CROWDED
+        return cls.SWIMMING if terrain is Terrain.WATER else cls.OPEN
+
+    @property
+    def ridden(self) -> bool:
+        return self in (Ground.MOUNTED, Ground.PONDEROUS)
+
+    @property
+    def ways(self) -> tuple[str, ...]:
+        """Name the stat block's speeds that suit this ground."""
+        return {Ground.CLIMBING: ("climb",), Ground.SWIMMING: ("swim",)}.get(self, ())
+
+
+class Footrace(Sprint):
+    kind: ClassVar[str] = "footrace"
+
+    chosen_ground: Ground | None = None  # or else the terrain's
+    mount: Creature | None = None
+    foe_mount: Creature | None = None  # or else the same, for those who can ride
+    hiding: bool = False  # allowed by the GM
+    reach: int = 0  # the pursuers' running distance
+
+    @property
+    def ground(self) -> Ground:
+        return self.chosen_ground or Ground.of(self.situation.terrain)
+
+    @property
+    def escape_at(self) -> int | None:
+        if self.course.escape_at is not None:
+            return self.course.escape_at or None
+        return self.cover.lengths and self.cover.lengths * self.reach
+
+    @property
+    def foe_plans(self) -> tuple[str, ...]:
+        return (RUN, ACT) if self.fleeing else (RUN, ACT, HIDE)
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        step = super().begin(party, actor)
+        if self.fleeing:
+            speeds = [self._top_speed(foes.creature) for foes in self.foes]
+        else:
+            speeds = list(map(self.speed, step.scene.field(party).party))
+        return Step(step.scene.but(reach=max(speeds)), party)
+
+    def speed(self, racer: Racer) -> int:
+        mount = self._mount(racer.id)
+        return mount.pace() if mount else racer.pace
+
+    def at_risk(self, racer: Racer) -> bool:
+        return not racer.stamina.tireless and self.wind(racer) == 0
+
+    def wind(self, racer: Racer) -> int:
+        """Count the rounds that a runner has before each risks exhaustion."""
+        row = racer.stamina.row(Effort.STRENUOUS, racer.constitution)
+        return racer.stamina.segments_left(row, racer.constitution)
+
+    def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
+        if self.stage != "run":
+            return super().choices(party)
+        running = (racer.id for racer in self.field(party).party if racer.running)
+        return {runner: (STOP,) for runner in running if not self.round.of(runner, STRIDE)}
+
+    def choosing(self, party: Party) -> list[Character]:
+        # Stopping is always open, and never waited for.
+        return [] if self.stage == "run" else super().choosing(party)
+
+    def targets(self, party: Party) -> list[Racer]:
+        """List who can be hit now: those breaking away, or anyone in the race."""
+        field = self.field(party)
+        racers = {"attacks": field.quarry, "run": [*field.party, *field.foes]}.get(self.stage, [])
+        return [racer for racer in racers if racer.running]
+
+    def _mount(self, runner: int, foe: Creature | None = None) -> Creature | None:
+        if not self.ground.ridden:
+            return None
+        if runner != FOES:
+            return self.mount
+        return self.foe_mount or (self.mount if (foe or self.pacesetter).can_ride else None)
+
+    def _top_speed(self, creature: Creature) -> int:
+        mount = self._mount(FOES, creature)
+        return mount.pace() if mount else self._stand_in(creature).speed
+
+    def _stand_in(self, creature: Creature) -> Character:
+        return creature.as_character(FOES, *self.ground.ways)
+
+    def _promise(self, creature: Creature) -> float:
+        check = self._stride(self._stand_in(creature), creature)
+        dice = sum((bonus.die + 1) / 2 for bonus in check.bonuses if bonus.die)
+        return self._top_speed(creature) + check.modifier + dice
+
+    def _stride(self, runner: Character, foe: Creature | None) -> Check:
+        riding = self._mount(runner.id, foe) is not None
+        nimble = riding or self.ground is Ground.CROWDED
+        check = checks.check(runner, Ability.DEX if nimble else Ability.STR, None, self.settings)
+        skill = Skill.ANIMAL_HANDLING if riding else Skill.ATHLETICS
+        if skill in runner.skills:
+            die = proficiency_die(proficiency_bonus(runner.level))
+            return check.plus(bonuses=[Bonus(source=skill.label, die=die)])
+        at_home = foe is not None and any(foe.speed.get(way) for way in (*self.ground.ways, "fly"))
+        if riding or (self.ground.ways and not at_home):
+            return check.plus(disadvantage=[f"no {skill.label}"])
+        return check
+
+    def _stride_call(self, field: Field, racer: Racer) -> Call:
+        runner = racer.sheet
+
+        def ways() -> dict[str, Check]:
+            stride = self._stride(runner, self.pacesetter if runner.id == FOES else None)
+            if field.stage == "break":
+                return {RUN: stride}
+            may_hide = field.is_quarry(racer) and (self.hiding or runner.id == FOES)
+            hide = checks.check(runner, Skill.STEALTH, self.watch(field), self.settings)
+            return {RUN: stride, ACT: stride} | ({HIDE: hide} if may_hide else {})
+
+        return Call(runner, STRIDE, ways)
+
+    def _due(self, field: Field, racer: Racer, made: Made) -> Iterator[Call]:
+        runner, hit = racer.sheet, field.orders.hits.get(racer.id)
+        if hit is not None and field.stage == "break":
+            yield Call.to(runner, DODGE, [Save.DEX], max(LEAST_DC, hit), self.settings)
+            if not _passed(made, DODGE):
+                return
+        if field.orders.distraction and not field.is_quarry(racer):
+            stat, dc = field.orders.distraction
+            yield Call.to(runner, DISTRACTION, [stat], dc, self.settings)
+            if not _passed(made, DISTRACTION):
+                return
+        yield field.call(racer, field.stage, partial(self._stride_call, field, racer))
+        if (stride := made.get(STRIDE)) is None or stride.way == HIDE:
+            return
+        if stride.roll.fumbled:
+            nimble = self._mount(racer.id) or self.ground is Ground.CROWDED
+            save = Save.DEX if nimble else Save.STR
+            yield Call.to(runner, OBSTACLE, [save], LEAST_DC, self.settings)
+        if hit is not None and field.stage == "run":
+            yield Call.to(runner, MISSILE, [Save.CON], max(LEAST_DC, hit), self.settings)
+
+    def _move(self, field: Field, racer: Racer, dice: Dice) -> None:
+        way = field.orders.foes if racer.id == FOES else None
+        made = field.roll(partial(self._due, field, racer), dice, way)
+        stride = made.get(STRIDE)
+        if stride is None or stride.way == HIDE:
+            field.move(racer, 0)
+            racer.hidden = stride is not None and stride.roll.passed
+            if stride and not racer.hidden:
+                field.note(Twist.SEEN, racer)
+            if DISTRACTION in made:
+                racer.stopped = racer.id == FOES  # a player only loses the round
+                field.note(Twist.DISTRACTED, racer)
+            return
+        field.move(racer, self._ground_covered(field, racer, made))
+        racer.stamina, unpaid = racer.stamina.exert_for_a_roll(Effort.STRENUOUS, racer.constitution)
+        if unpaid and field.strain(racer, unpaid[0], stride.roll, dice) and racer.id == FOES:
+            self._test_morale(field, racer, dice)
+
+    def _ground_covered(self, field: Field, racer: Racer, made: Made) -> int:
+        if OBSTACLE in made and not _passed(made, OBSTACLE):
+            field.note(Twist.BLOCKED, racer)
+            return 0
+        speed, rolled = racer.pace, made[STRIDE].roll.total
+        if mount := self._mount(racer.id):
+            cap = Ability.STR if self.ground is Ground.PONDEROUS else Ability.DEX
+            speed, rolled = mount.pace(), min(rolled, mount.abilities.get(cap, 10))
+        struck = MISSILE in made and not _passed(made, MISSILE)
+        toward_fear = bool(racer.sheet.frightened_of) and not field.is_quarry(racer)
+        halved = made[STRIDE].way == ACT or struck or toward_fear
+        return (speed + rolled) // 2 if halved else speed + rolled
+
+    def _test_morale(self, field: Field, racer: Racer, dice: Dice) -> None:
+        fearless = "frightened" in self.pacesetter.immune
+        nerve = Morale.check(morale.score(racer.sheet), dice, fearless=fearless)
+        racer.stopped = not nerve.holds
+        if nerve.faces:
+            what = Twist.HELD_NERVE if nerve.holds else Twist.LOST_NERVE
+            field.note(what, racer, detail=f"2d6 {sum(nerve.faces)} against morale {nerve.score}")
+
+    def _judge(self, field: Field, lead: int) -> None:
+        if field.stage != "break":
+            super()._judge(field, lead)
+            return
+        # However far they got, the pursuers still have their first round.
+        field.stage = "run"
+        if self.fleeing:
+            field.finish([racer for racer in field.party if racer.at == 0], End.HELD)
+            field.why = None if field.party else Why.HELD
+        elif field.foes[0].at == 0:
+            field.end_pursuit(Why.HELD, catch=True)
+        field.last_gap = field.gap
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case Hit():
+                actor.must_be_gm()
+                self.require(any(racer.id == action.character for racer in self.targets(party)))
+            case EndAttacks():
+                actor.must_be_gm()
+                self.require(self.stage == "attacks")
+            case Distract():
+                actor.must_be_gm()
+                self.require(self.stage == "run" and self.orders.distraction is None)
+            case AllowHiding():
+                actor.must_be_gm()
+                self.require(self.fleeing and self.stage == "run" and action.allowed != self.hiding)
+                self.require(not any(rolled.way == HIDE for rolled in self.round.rolls))
+            case _:
+                super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case Hit():
+                return self._hit(party, action)
+            case EndAttacks():
+                return Step(self.but(stage="break"), party, (Happened(what=Twist.NO_MORE_HITS),))
+            case Distract():
+                dc = entry.number(action.dc.strip() or str(LEAST_DC), "DC", 1, MAX_DC, unit="dc")
+                scene = self.but(orders=self.orders.but(distraction=(action.stat, dc)))
+                event = Happened(what=Twist.DISTRACTION, detail=action.stat.label)
+                return Step(scene, party, (event,))
+            case AllowHiding():
+                what = Twist.HIDING if action.allowed else Twist.NO_HIDING
+                return Step(self.but(hiding=action.allowed), party, (Happened(what=what),))
+        return super()._apply(party, actor, action, dice)
+
+    def _hit(self, party: Party, action: Hit) -> Step[Self]:
+        """Take the damage of one hit, or of several. The worst sets the DC."""
+        typed = re.split(r"(?:[\s,;+&]|and)+(?=[0-9])", action.damage.strip().removeprefix("+"))
+        blows = [entry.number(blow, "damage", 0, MAX_HP, unit="damage|dmg|hp") for blow in typed]
+        targets = self.targets(party)
+        target = next(racer.sheet for racer in targets if racer.id == action.character)
+        hits = self.orders.hits | {target.id: max(*blows, self.orders.hits.get(target.id, 0))}
+        all_hit = self.stage == "attacks" and all(racer.id in hits for racer in targets)
+        scene = self.but(
+            orders=self.orders.but(hits=hits), stage="break" if all_hit else self.stage
+        )
+        if target.id != FOES:
+            party = party.having(target.damaged(sum(blows), self.settings))
+        if scene.round.of(target.id, MISSILE):  # judged afresh, against the worse hit
+            rolls = [r for r in scene.round.rolls if (r.roller, r.purpose) != (target.id, MISSILE)]
+            scene = scene.but(round=scene.round.but(rolls=rolls))
+        event = Happened(what=Twist.HIT, name=target.name, amount=sum(blows), foe=target.id == FOES)
+        return Step(scene, party, (event,))
+
+
+def _passed(made: Made, purpose: str) -> bool:
+    return purpose in made and made[purpose].roll.passed

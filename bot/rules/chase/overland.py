@@ -1,0 +1,243 @@
+"""The overland chase: hours or days, with one roll for each side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, Literal, Self
+
+from bot.rules import checks, vote
+from bot.rules.abilities import Ability, Skill
+from bot.rules.character import MAX_NAME, Character, Party
+from bot.rules.chase.actions import CutLoose
+from bot.rules.chase.events import Happened, Twist
+from bot.rules.chase.field import Field, Made, Racer
+from bot.rules.chase.outcome import End, Fate
+from bot.rules.chase.race import Race
+from bot.rules.chase.scene import Poll
+from bot.rules.d20 import Bonus, Check
+from bot.rules.dice import Dice
+from bot.rules.exhaustion import DEADLY
+from bot.rules.rolls.round import EVERYONE, Call
+from bot.rules.rolls.scene import THE_PARTY
+from bot.rules.scene import Action, Actor, Step, Terrain
+from bot.rules.stamina import HOUR, Effort, Rest
+from bot.rules.vote import Vote
+
+DEFAULT_GAP = 20
+PRESS_ON, REST, NIGHT, RUN_ON = "press_on", "rest", "night", "run_on"
+AGREE, DECLINE = "agree", "decline"
+HIDE, ALONE, STAND = "hide", "alone", "stand"
+MARCH = "march"
+# The number of the vote on what to do with a leg. One on leaving someone has their ID.
+LEG = 0
+
+_DAYS_MARCH = 8 * HOUR
+
+
+class Overland(Race):
+    kind: ClassVar[str] = "overland"
+    limit: ClassVar[int] = 24
+
+    leg: Literal["hour", "day"] = "hour"
+    leaving: int | None = None  # who is being asked to stay behind
+
+    @property
+    def escape_at(self) -> int | None:
+        escape_at = self.course.escape_at
+        return 2 * self.course.gap if escape_at is None else escape_at or None
+
+    @property
+    def foe_plans(self) -> tuple[str, ...]:
+        return (PRESS_ON, REST if self.leg == "hour" else NIGHT)
+
+    @property
+    def plan(self) -> str | None:
+        return self.decided[LEG].choice if LEG in self.decided else None
+
+    def field(self, party: Party) -> Field:
+        field = super().field(party)
+        field.picks = {EVERYONE: self.plan or PRESS_ON}
+        return field
+
+    def rollers(self, party: Party) -> dict[int, str]:
+        return {EVERYONE: THE_PARTY}
+
+    def at_risk(self, racer: Racer) -> bool:
+        return bool(racer.stamina.exert(*self._effort, racer.constitution)[1])
+
+    def slowest(self, side: Sequence[Racer]) -> list[Racer]:
+        """List whose Constitution the side is held to, if anyone else's is better."""
+        modifiers = {racer: racer.sheet.modifier(Ability.CON) for racer in side if racer.running}
+        worst = [racer for racer, mod in modifiers.items() if mod == min(modifiers.values())]
+        return worst if len(worst) < len(modifiers) else []
+
+    def polls(self, party: Party) -> list[Poll]:
+        travellers = self.still_in(party)
+        if self.stage != "run" or not self.runners(travellers):
+            return []
+        leg = Poll(LEG, travellers, (*self.foe_plans, RUN_ON))
+        if (leaving := self._leaving(party)) is None:
+            return [leg]
+        voters = (leaving,) if leaving.player else travellers
+        return [Poll(leaving.id, voters, (AGREE, DECLINE)), leg]
+
+    def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
+        leaving = self._leaving(party)
+        if leaving and leaving.id in self.decided and leaving.id not in self.picks:
+            return {leaving.id: (HIDE, ALONE, STAND)}
+        return {}
+
+    def calls(self, party: Party) -> list[Call]:
+        if leaving := self._leaving(party):
+            watch = max(foes.creature.passive_perception or 10 for foes in self.foes)
+            hide = Call.to(
+                leaving, HIDE, [Skill.STEALTH], watch, self.settings, fear_in_sight=False
+            )
+            return [hide] if self.pick(leaving.id) == HIDE else []
+        if self.plan not in (PRESS_ON, NIGHT):
+            return []
+        field = self.field(party)
+        return list(self._due(field, field.party, self.plan, {}))
+
+    @property
+    def _effort(self) -> tuple[Effort, int]:
+        return (Effort.DEMANDING, HOUR) if self.leg == "hour" else (Effort.UNDEMANDING, _DAYS_MARCH)
+
+    def _leaving(self, party: Party) -> Character | None:
+        return next((c for c in self.still_in(party) if c.id == self.leaving), None)
+
+    def _rivals(self) -> Sequence[Character]:
+        ways = ["swim"] * (self.situation.terrain is Terrain.WATER)
+        rivals = [
+            foes.creature.as_character(-n, *ways).but(name=foes.title[:MAX_NAME])
+            for n, foes in enumerate(self.foes, 1)
+        ]
+        return [rival for rival in rivals if rival.speed]
+
+    def _entrants(self, cast: Sequence[Character]) -> Sequence[Character]:
+        return cast  # a side keeps together, so the fallen need no carrier of their own
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if not isinstance(action, CutLoose):
+            super()._guard(party, actor, action)
+            return
+        field = self.field(party)
+        self.must_take_part(party, actor)
+        if action.character < 0:
+            actor.must_be_gm()
+        slowest = [racer.id for side in (field.party, field.foes) for racer in self.slowest(side)]
+        under_way = self._leaving(party) or any(r.roller == EVERYONE for r in self.round.rolls)
+        asked = action.character in self.decided
+        self.require(
+            self.stage == "run" and action.character in slowest and not (under_way or asked)
+        )
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if not isinstance(action, CutLoose):
+            return super()._apply(party, actor, action, dice)
+        if action.character < 0:
+            name = next(foe.name for foe in self.rivals if foe.id == action.character)
+            scene = self.but(rivals=[foe for foe in self.rivals if foe.id != action.character])
+            return Step(scene, party, (Happened(what=Twist.LEFT_BEHIND, name=name, foe=True),))
+        scene = self.but(leaving=action.character)
+        poll = scene.polls(party)[0]
+        # To propose is to vote for it.
+        seats = [seat] if (seat := vote.own_seat(poll.voters, actor)) is not None else []
+        scene = scene.but(votes=self.votes | {poll.number: Vote().cast(actor, seats, AGREE)})
+        asked = Happened(what=Twist.CUT_LOOSE, name=party.get(action.character).name)
+        return Step(scene, party, (asked,))
+
+    def _settle(self, party: Party) -> Step[Self]:
+        scene = super()._settle(party).scene
+        leaving = scene._leaving(party)
+        if leaving is None or leaving.id not in scene.decided:
+            return Step(scene, party)
+        if scene.decided[leaving.id].choice == DECLINE:
+            return Step(scene.but(leaving=None), party)
+        if (end := scene._end_of(party, leaving)) is None:
+            return Step(scene, party)
+        fate = Fate.of(leaving, end, distance=scene.field(party).gap)
+        left = scene._meeting(party, [fate]).but(leaving=None)
+        return super(Overland, left)._settle(party)
+
+    def _end_of(self, party: Party, leaving: Character) -> End | None:
+        """Say what becomes of the one who has agreed to stay, once that is known."""
+        if not self.fleeing:
+            return End.BEHIND
+        if (hid := self.round.of(leaving.id, HIDE)) and not self._holds(party, hid):
+            return End.HIDDEN if hid.roll.passed else End.FOUND
+        return {ALONE: End.ALONE, STAND: End.STAND}.get(self.pick(leaving.id) or "")
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        return (
+            self._run_on(party, dice) if self.plan == RUN_ON else super()._close_round(party, dice)
+        )
+
+    def _due(self, field: Field, side: list[Racer], plan: str, made: Made) -> Iterator[Call]:
+        runners = [racer for racer in side if racer.running]
+        if not runners or plan == REST:
+            return
+        others = field.foes if side is field.party else field.party
+        state = tuple(
+            (r.id, r.pace, r.stamina.exhaustion, r.sheet.intoxication) for r in (*runners, *others)
+        )
+
+        def make() -> Call:
+            foe = runners[0].sheet if len(side) == 1 else runners[0].sheet.but(name="The foes")
+            ways = self._march(runners, others)
+            return Call(None if side is field.party else foe, MARCH, lambda: ways)
+
+        call = field.call(runners[0], state, make)
+        yield call
+        if plan == NIGHT:
+            yield replace(call, purpose=NIGHT)
+
+    def _march(self, runners: Sequence[Racer], others: Sequence[Racer]) -> dict[str, Check]:
+        """Make a side's roll. It belongs to nobody, so only what ails them all touches it."""
+        each = [
+            checks.check(racer.sheet, Ability.CON, None, self.settings, fear_in_sight=False)
+            for racer in runners
+        ]
+        ailments = [{source.split()[0] for source in check.disadvantage} for check in each]
+        lightest = max((check.bonuses for check in each), key=lambda b: b[0].flat if b else 0)
+        lead = min(r.pace for r in runners) - max((r.pace for r in others if r.running), default=0)
+        die = Bonus(source="speed", die=min(8, 2 + 2 * (lead // 10)))
+        check = Check(
+            name=Ability.CON.label,
+            modifier=min(check.modifier for check in each),
+            dc=None,
+            disadvantage=tuple(sorted(set.intersection(*ailments))),
+            bonuses=(*lightest, *[die] * (lead >= 10)),
+            stacking=self.settings.advantage == "stack",
+        )
+        return {MARCH: check}
+
+    def _run(self, field: Field, dice: Dice) -> None:
+        ours, theirs = field.picks.get(EVERYONE, PRESS_ON), field.orders.foes or PRESS_ON
+        # Both roll before either tires, as everyone moves at once.
+        sides = [(field.party, ours), (field.foes, theirs)]
+        rolls = [field.roll(partial(self._due, field, side, plan), dice) for side, plan in sides]
+        for (side, plan), made in zip(sides, rolls, strict=True):
+            score = sum(max(0, rolled.roll.total) for rolled in made.values())
+            for racer in side:
+                field.move(racer, score)
+                self._toil(field, racer, made, plan, dice)
+            field.travelled += len(made) * (side is field.quarry)
+            if side and plan == REST:
+                name = THE_PARTY if side is field.party else "The foes"
+                field.events.append(Happened(what=Twist.RESTED, name=name, detail="short"))
+        shelter, lead = self.course.shelter, max((r.at for r in field.pursuers), default=0)
+        field.judge(lead, self.escape_at, lambda _: bool(shelter and field.travelled >= shelter))
+
+    def _toil(self, field: Field, racer: Racer, made: Made, plan: str, dice: Dice) -> None:
+        checked = False
+        for rolled in made.values() if racer.running else ():
+            racer.stamina, unpaid = racer.stamina.exert(*self._effort, racer.constitution)
+            if unpaid and not checked:
+                field.strain(racer, unpaid[0], rolled.roll, dice)
+                checked = True
+        camps = self.leg == "day" and plan != NIGHT
+        if (camps or plan == REST) and racer.stamina.exhaustion < DEADLY:
+            rest: Rest = "long" if camps else "short"
+            racer.stamina = racer.stamina.fed() if camps else racer.stamina
+            racer.become(racer.current(self.settings).rested(rest), self.settings)

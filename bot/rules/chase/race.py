@@ -1,0 +1,276 @@
+"""What the chases by distance share: a track, **Run on**, tiring, and the GM's last word."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Self, get_args
+
+import pydantic
+
+from bot.rules.character import Character, Party
+from bot.rules.chase.actions import OrderFoes, RuleOnDeath, Ruling, TakeRest
+from bot.rules.chase.course import Course
+from bot.rules.chase.events import Happened, Stretch, Twist
+from bot.rules.chase.field import Due, Field, Mark, Orders, Racer, Stage
+from bot.rules.chase.outcome import End, Why
+from bot.rules.chase.scene import Chase
+from bot.rules.dice import Dice
+from bot.rules.exhaustion import DEADLY
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.round import Call, Round
+from bot.rules.scene import Action, Actor, Step
+from bot.rules.stamina import Rest
+
+_RESTS: tuple[Rest | None, ...] = (None, *get_args(Rest))
+_MOMENTS_KEPT = 24
+_NO_ROUND, _NO_ORDERS = Round(), Orders()
+
+
+class RaceReason(Reason):
+    FOES_CANNOT_RUN = "Those foes have a speed of 0 here, so there is no chase."
+    DEATHS_DOOR = "The GM must first say what becomes of {name}, who is at exhaustion 6."
+
+
+class Race(Chase):
+    limit: ClassVar[int]  # the beats after which the GM calls it
+
+    course: Course
+    stage: Stage = "run"
+    track: dict[int, Mark] = pydantic.Field(default={})
+    rivals: tuple[Character, ...] = ()  # the foes, standing in as characters
+    orders: Orders = Orders()
+    travelled: int = 0
+    stretch: Stretch | None = None  # the last that was run
+    covered: dict[int, int] = pydantic.Field(default={})
+    moments: tuple[Happened, ...] = ()  # of that stretch
+    rest: Rest | None = None
+
+    @property
+    @abstractmethod
+    def escape_at(self) -> int | None:
+        """Give the gap at which the quarry escapes, if there is one."""
+
+    @property
+    @abstractmethod
+    def foe_plans(self) -> tuple[str, ...]:
+        """List what the GM can have the foes do this beat, the usual thing first."""
+
+    @abstractmethod
+    def at_risk(self, racer: Racer) -> bool:
+        """Say whether the next beat could cost a level of exhaustion."""
+
+    @abstractmethod
+    def _rivals(self) -> Sequence[Character]:
+        """Choose the foes who run, with IDs from -1 down."""
+
+    @abstractmethod
+    def _run(self, field: Field, dice: Dice) -> None:
+        """Play one beat, or one stage of it, making any roll that has not been made."""
+
+    @property
+    def fleeing(self) -> bool:
+        return self.course.fleeing
+
+    @property
+    def phase(self) -> str:
+        return f"{self.stage} {self.beat}"
+
+    def speed(self, racer: Racer) -> int:
+        return racer.pace
+
+    def field(self, party: Party) -> Field:
+        def racer(sheet: Character) -> Racer:
+            mark, pace = self.track[sheet.id], sheet.pace(self.settings)
+            return Racer(sheet, sheet.stamina, pace, mark.at, mark.dashes, mark.stopped)
+
+        return Field(
+            self.settings,
+            self.fleeing,
+            [racer(c) for c in self.still_in(party) if c.id in self.track],
+            list(map(racer, self.rivals)),
+            self.beat,
+            self.stage,
+            self.travelled,
+            self.round,
+            self.orders,
+            {character: pick.choice for character, pick in self.picks.items()},
+        )
+
+    def hopeless(self, field: Field) -> bool | None:
+        """Say if the party (True) or the foes (False) are at least twice as fast as the other."""
+        ours, theirs = (
+            [self.speed(racer) for racer in side if racer.running]
+            for side in (field.party, field.foes)
+        )
+        if ours and theirs and (min(ours) >= 2 * max(theirs) or min(theirs) >= 2 * max(ours)):
+            return min(ours) > max(theirs)
+        return None
+
+    def dying(self, party: Party) -> list[Character]:
+        return [c for c in self.cast(party) if c.stamina.exhaustion == DEADLY]
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        self.course.checked(least_gap=0 if self.stage == "attacks" else 1)
+        if not (rivals := self._rivals()):
+            raise Refusal(RaceReason.FOES_CANNOT_RUN)
+        track = {foe.id: Mark(at=self._start(quarry=not self.fleeing)) for foe in rivals}
+        return super(Race, self.but(rivals=rivals, track=track)).begin(party, actor)
+
+    def play_out(self, field: Field, dice: Dice) -> None:
+        """Run until the chase is decided, or is past deciding by dice."""
+        while field.why is None and field.stage not in ("choose", "undecided"):
+            self._play(field, dice)
+
+    def _start(self, *, quarry: bool) -> int:
+        return self.course.gap if quarry else 0
+
+    def _asking(self, party: Party) -> bool:
+        waits = self.stage in ("attacks", "undecided") or bool(self.dying(party))
+        return waits or super()._asking(party)
+
+    def _listed(self, party: Party, roller: int, due: Due) -> list[Call]:
+        """List a runner's calls. A roll that may yet change calls for nothing further."""
+        rolls = (r for r in self.round.rolls if r.roller == roller and not self._holds(party, r))
+        return list(due({rolled.purpose: rolled for rolled in rolls}))
+
+    def _together(self, one: int, other: int) -> bool:
+        return True
+
+    def _settle(self, party: Party) -> Step[Self]:
+        cast = self.still_in(party)
+        places = [self.track[c.id].at for c in cast if c.id in self.track]
+        rear = min(places, default=self._start(quarry=self.fleeing))
+        track = dict(self.track)
+        for character in self._entrants(cast):
+            carrier = self.track.get(self.carriers.get(character.id, 0))
+            track.setdefault(character.id, Mark(at=carrier.at if carrier else rear))
+        fallen = [c for c in cast if c.id not in track] if self.fleeing else []
+        carriers = self._carrying(fallen, [c for c in cast if c.id in track])
+        return super(Race, self.but(track=track, carriers=carriers))._settle(party)
+
+    def _entrants(self, cast: Sequence[Character]) -> Sequence[Character]:
+        return self.runners(cast)
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case OrderFoes():
+                actor.must_be_gm()
+                others = [p for p in self.foe_plans if p != (self.orders.foes or self.foe_plans[0])]
+                self.require(self.stage == "run" and action.plan in others)
+            case RuleOnDeath():
+                actor.must_be_gm()
+                self.require(any(c.id == action.character for c in self.dying(party)))
+            case TakeRest():
+                actor.must_be_gm()
+                self.require(self.over and _RESTS.index(action.rest) > _RESTS.index(self.rest))
+                self._must_not_be_dying(party)
+            case _:
+                super()._guard(party, actor, action)
+
+    def _must_not_be_dying(self, party: Party) -> None:
+        if dying := self.dying(party):
+            raise Refusal(RaceReason.DEATHS_DOOR, name=dying[0].name)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case OrderFoes():
+                ordered = Happened(what=Twist.ORDERED, detail=action.plan)
+                return Step(self.but(orders=self.orders.but(foes=action.plan)), party, (ordered,))
+            case RuleOnDeath():
+                return self._rule_on_death(party, party.get(action.character), dies=action.dies)
+            case TakeRest():
+                for character in self.cast(party):
+                    fed = character.but(stamina=character.stamina.fed())
+                    party = party.having(fed.rested(action.rest))
+                rested = Happened(what=Twist.RESTED, name="The party", detail=action.rest)
+                return Step(self.but(rest=action.rest), party, (rested,))
+        return super()._apply(party, actor, action, dice)
+
+    def _rule_on_death(self, party: Party, character: Character, *, dies: bool) -> Step[Self]:
+        spared = character.but(stamina=character.stamina.at_level(DEADLY - 1))
+        track = {i: m.but(stopped=True) if i == character.id else m for i, m in self.track.items()}
+        ruled = Happened(what=Twist.DIED if dies else Twist.SPARED, name=character.name)
+        party = party.having(character.but(dead=True) if dies else spared)
+        return Step(self.but(track=track), party, (ruled,))
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        field = self.field(party)
+        self._play(field, dice)
+        return self._after(party, field)
+
+    def _run_on(self, party: Party, dice: Dice) -> Step[Self]:
+        """Play beat after beat until something needs a person."""
+
+        def state() -> tuple[bool, int, int]:
+            running = [racer for racer in field.party if racer.running]
+            worst = max((racer.stamina.exhaustion for racer in field.party), default=0)
+            fallen = sum(not racer.sheet.conscious(self.settings) for racer in field.party)
+            return any(map(self.at_risk, running)), worst, fallen
+
+        field = self.field(party)
+        before = state()
+        while field.why is None and field.stage not in ("choose", "undecided"):
+            self._play(field, dice)
+            # Players are told before they first risk exhaustion, and whenever it gets worse.
+            worse = any(now > was for now, was in zip(state(), before, strict=True))
+            if worse and field.stage == "run":
+                break
+        return self._after(party, field)
+
+    def _play(self, field: Field, dice: Dice) -> None:
+        if field.stage != "hide":
+            field.rolls, field.covered = [], {}
+        opening = field.stage in ("break", "choose")
+        self._run(field, dice)
+        field.round, field.orders, field.picks = _NO_ROUND, _NO_ORDERS, {}
+        if field.why is None and field.stage == "run" and not opening:
+            if field.beat == self.limit:
+                field.stage = "undecided"
+            else:
+                field.beat += 1
+
+    def _after(self, party: Party, field: Field) -> Step[Self]:
+        """Take what happened on the field into the scene and the party."""
+        racers = [*field.party, *(racer for racer, _ in field.finished)]
+        scene = self._next_beat(field.rolls).but(
+            beat=field.beat,
+            stage=field.stage,
+            track=self.track | {racer.id: racer.mark for racer in (*racers, *field.foes)},
+            rivals=[foe.current(self.settings) for foe in field.foes],
+            orders=Orders(),
+            travelled=field.travelled,
+        )
+        events: list[Stretch | Happened] = list(field.events)
+        if field.rolls or field.events or field.covered:
+            scene = self._reported(party, field, scene)
+            events = [*filter(None, [scene.stretch]), *events]
+        else:
+            scene = scene.but(last_rolls=self.last_rolls)
+        scene = scene._meeting(party, [fate for _, fate in field.finished])
+        for racer in racers:
+            party = party.having(racer.current(self.settings))
+        if field.why:
+            scene = scene._ended(party, field.why, catch=field.catch)
+        return Step(scene, party, tuple(events))
+
+    def _reported(self, party: Party, field: Field, scene: Self) -> Self:
+        moved_on = field.stage == "run" and field.why is None and field.beat > self.beat
+        stretch = Stretch(
+            first=0 if self.stage == "break" else self.beat,
+            last=0 if self.stage == "break" else field.beat - moved_on,
+            gap_before=self.field(party).gap,
+            gap=field.last_gap,
+        )
+        # A dash's Stealth rolls finish the round that is already on show.
+        if self.stage == "hide" and self.stretch and stretch.last == self.beat:
+            rolls, moments = (*self.last_rolls, *field.rolls), (*self.moments, *field.events)
+            return scene.but(last_rolls=rolls, moments=moments[-_MOMENTS_KEPT:])
+        moments = tuple(field.events[-_MOMENTS_KEPT:])
+        return scene.but(stretch=stretch, covered=field.covered, moments=moments)
+
+    def _called(self, party: Party, result: Ruling) -> Self:
+        field = self.field(party)
+        if self.fleeing:
+            field.end_flight(End.CLEAR if result == "escaped" else End.OVERTAKEN, Why.CALLED)
+        else:
+            field.end_pursuit(Why.CALLED, catch=result == "caught")
+        return self._after(party, field).scene

@@ -1,0 +1,293 @@
+"""What every chase has: beats, group votes, choices made alone, and the fallen to carry.
+
+A beat is a try, a round or a leg. Within it each group votes and rolls at its own pace, and it
+closes when nobody owes anything, so no group's button goes stale because another has moved.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, TypeAdapter
+
+from bot.rules import vote
+from bot.rules.abilities import Ability
+from bot.rules.character import Character, Party
+from bot.rules.chase.actions import CallIt, Carry, CastVote, ChaseAction, Choose, Decide, Ruling
+from bot.rules.chase.events import ChaseEvent, Chose, Happened, Twist
+from bot.rules.chase.outcome import ChaseOutcome, End, Ending, Fate, Why
+from bot.rules.dice import Dice
+from bot.rules.foes import Creature, Foes
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.round import Rolled, Round
+from bot.rules.rolls.scene import Rolling, RoundReason
+from bot.rules.scene import Action, Actor, SceneReason, Step
+from bot.rules.value import Value
+from bot.rules.vote import Ballot, Vote
+
+_UNNAMED = Foes(creature=Creature(name="Foe", cr="0"), count=None, noun="foes")
+_MOST_QUOTED = 5
+
+
+class ChaseReason(Reason):
+    NOBODY_CAN_RUN = (
+        "Nobody in the party can run, so there is no chase: the GM says what happens."
+        " If my hit points are out of date, `/party edit` corrects them."
+    )
+    DECIDED = "That vote has closed. The card shows what is being asked now."
+    OTHER_GROUP = "That is another group's vote."
+    NOT_ASKED = "That choice is not yours just now. The card shows who it is waiting for."
+
+
+@dataclass(frozen=True)
+class Poll:
+    number: int
+    voters: tuple[Character, ...]
+    options: tuple[str, ...]
+
+
+class Quote(Value):
+    """A player's own words about a roll."""
+
+    beat: int
+    name: str
+    words: str
+
+
+class Chase(Rolling):
+    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(ChaseAction)
+    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(ChaseEvent)
+
+    beat: int = 1
+    votes: dict[int, Vote] = Field(default={})  # by poll, for this beat
+    decided: dict[int, Ballot] = Field(default={})
+    picks: dict[int, Ballot] = Field(default={})  # by character, for this beat
+    carriers: dict[int, int] = Field(default={})
+    last_rolls: tuple[Rolled, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    fates: tuple[Fate, ...] = ()
+    ending: Ending | None = None
+
+    @property
+    @abstractmethod
+    def fleeing(self) -> bool:
+        """Say whether the party is the quarry."""
+
+    @abstractmethod
+    def _called(self, party: Party, result: Ruling) -> Self:
+        """End the chase on the GM's word."""
+
+    @abstractmethod
+    def _together(self, one: int, other: int) -> bool:
+        """Say whether one character is near enough to carry another."""
+
+    @property
+    def outcome(self) -> ChaseOutcome | None:
+        if self.ending is None:
+            return None
+        return ChaseOutcome(ending=self.ending, fates=self.fates, situation=self.situation)
+
+    @property
+    def foes(self) -> tuple[Foes, ...]:
+        return self.situation.foes or (_UNNAMED,)
+
+    def still_in(self, party: Party) -> tuple[Character, ...]:
+        done = {fate.character for fate in self.fates}
+        return tuple(c for c in self.cast(party) if c.id not in done)
+
+    def runners(self, characters: Iterable[Character]) -> tuple[Character, ...]:
+        return tuple(c for c in characters if c.pace(self.settings) > 0)
+
+    def rollers(self, party: Party) -> dict[int, str]:
+        return {c.id: c.name for c in self.runners(self.still_in(party))}
+
+    def polls(self, party: Party) -> list[Poll]:
+        """List this beat's votes, open or closed."""
+        return []
+
+    def open_polls(self, party: Party) -> list[Poll]:
+        return [poll for poll in self.polls(party) if poll.number not in self.decided]
+
+    def vote_in(self, poll: Poll) -> Vote:
+        return self.votes.get(poll.number) or Vote()
+
+    def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
+        """Give what each character may choose alone just now."""
+        return {}
+
+    def choosing(self, party: Party) -> list[Character]:
+        """List those whose choice the beat waits for."""
+        return [party.get(c) for c in self.choices(party) if c not in self.picks]
+
+    def pick(self, character: int) -> str | None:
+        return self.picks[character].choice if character in self.picks else None
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        if not party.present:
+            raise Refusal(SceneReason.NO_PARTY)
+        if not party.where(actor.may_act_for):
+            raise Refusal(SceneReason.NO_CHARACTER)
+        if not self.runners(self.cast(party)):
+            raise Refusal(ChaseReason.NOBODY_CAN_RUN)
+        return Step(self, party).settled()
+
+    def _asking(self, party: Party) -> bool:
+        return bool(self.open_polls(party) or self.choosing(party))
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case CastVote():
+                poll = self._poll(party, action)
+                if (seat := self._seat(party, actor, poll, action)) is not None:
+                    self.vote_in(poll).guard(poll.voters, actor, seat, action.choice)
+            case Decide():
+                actor.must_be_gm()
+                self._poll(party, action)
+            case Choose():
+                self._choosers(party, actor, action)
+            case Carry():
+                carrier = self.member(party, action.carrier)
+                actor.must_act_for(carrier)
+                self.require(
+                    self.carriers.get(action.character, carrier.id) != carrier.id
+                    and carrier in self.runners(self.still_in(party))
+                    and self._together(carrier.id, action.character)
+                )
+            case CallIt():
+                actor.must_be_gm()
+                self.require(action.result in self.rulings)
+            case _:
+                super()._guard(party, actor, action)
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return ("escaped", "caught")
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case CastVote() | Decide():
+                return self._vote(party, actor, action)
+            case Choose():
+                choosers = self._choosers(party, actor, action)
+                return self._choose(party, actor, choosers, action.choice, dice)
+            case Carry():
+                name, carried = party.get(action.carrier).name, party.get(action.character).name
+                scene = self.but(carriers=self.carriers | {action.character: action.carrier})
+                return Step(
+                    scene, party, (Happened(what=Twist.CARRIED, name=name, detail=carried),)
+                )
+            case CallIt():
+                called = Happened(what=Twist.CALLED, detail=action.result)
+                return Step(self._called(party, action.result), party, (called,))
+        return super()._apply(party, actor, action, dice)
+
+    def _settle(self, party: Party) -> Step[Self]:
+        won = {
+            poll.number: Ballot(choice=choice)
+            for poll in self.open_polls(party)
+            if (choice := self.vote_in(poll).majority(poll.voters)) in poll.options
+        }
+        return Step(self.but(decided=self.decided | won) if won else self, party)
+
+    def _poll(self, party: Party, action: CastVote | Decide) -> Poll:
+        if action.poll in self.decided:
+            raise Refusal(ChaseReason.DECIDED)
+        for poll in self.polls(party):
+            if poll.number == action.poll and action.choice in poll.options:
+                return poll
+        raise Refusal(SceneReason.NOT_NOW)
+
+    def _seat(self, party: Party, actor: Actor, poll: Poll, action: CastVote) -> int | None:
+        """Find whose vote this is. It is nobody's when the GM breaks a tie."""
+        if action.seat is not None:
+            return action.seat
+        if actor.gm and self.vote_in(poll).tied(poll.voters):
+            return None
+        self.must_take_part(party, actor)
+        if (seat := vote.own_seat(poll.voters, actor)) is None:
+            raise Refusal(SceneReason.FOR_PLAYERS if actor.gm else ChaseReason.OTHER_GROUP)
+        return seat
+
+    def _vote(self, party: Party, actor: Actor, action: CastVote | Decide) -> Step[Self]:
+        poll, choice = self._poll(party, action), action.choice
+        seat = self._seat(party, actor, poll, action) if isinstance(action, CastVote) else None
+        if seat is None:
+            voters, by_gm = poll.voters, True
+            scene = self.but(
+                decided=self.decided | {poll.number: Ballot(choice=choice, by_gm=True)}
+            )
+        else:
+            cast = self.vote_in(poll).cast(actor, [seat], choice)
+            voters, by_gm = vote.spoken_for(poll.voters, seat), cast.ballots[seat].by_gm
+            scene = self.but(votes=self.votes | {poll.number: cast})
+        names = tuple(c.name for c in voters)
+        return Step(scene, party, (Chose(names=names, choice=choice, by_gm=by_gm),))
+
+    def _choosers(self, party: Party, actor: Actor, action: Choose) -> list[Character]:
+        self.must_take_part(party, actor)
+        able = [party.get(c) for c, can in self.choices(party).items() if action.choice in can]
+        if action.rest:
+            actor.must_be_gm()
+            meant = [c for c in self.choosing(party) if c in able]
+        elif action.character is not None:
+            actor.must_act_for(party.get(action.character))
+            meant = [c for c in able if c.id == action.character]
+        else:
+            meant = [c for c in able if actor.runs(c)]
+            if able and not meant and actor.gm:
+                raise Refusal(SceneReason.FOR_PLAYERS)
+        if not meant:
+            raise Refusal(ChaseReason.NOT_ASKED)
+        if not (changing := [c for c in meant if self.pick(c.id) != action.choice]):
+            raise Refusal(RoundReason.AS_IT_IS)
+        return changing
+
+    def _choose(
+        self, party: Party, actor: Actor, choosers: Sequence[Character], choice: str, dice: Dice
+    ) -> Step[Self]:
+        picks = {c.id: Ballot(choice=choice, by_gm=not actor.runs(c)) for c in choosers}
+        by_gm = any(pick.by_gm for pick in picks.values())
+        chose = Chose(names=tuple(c.name for c in choosers), choice=choice, by_gm=by_gm)
+        return Step(self.but(picks=self.picks | picks), party, (chose,))
+
+    def _carrying(self, fallen: Sequence[Character], able: Sequence[Character]) -> dict[int, int]:
+        """Keep each carrier who is still there, and give the rest to the strongest who is free."""
+        strongest = [c.id for c in sorted(able, key=lambda c: -c.score(Ability.STR))]
+        carriers = {
+            c.id: self.carriers[c.id] for c in fallen if self.carriers.get(c.id) in strongest
+        }
+        for character in fallen:
+            if able and character.id not in carriers:
+                carriers[character.id] = min(strongest, key=list(carriers.values()).count)
+        return carriers
+
+    def _meeting(self, party: Party, fates: Iterable[Fate]) -> Self:
+        """Give characters their fates, which anyone whom they carry shares."""
+        met = {fate.character: fate for fate in fates}
+        shared = [
+            fate.but(character=c.id, name=c.name, carried_by=fate.name)
+            for c in self.still_in(party)
+            if c.id not in met and (fate := met.get(self.carriers.get(c.id, -1)))
+        ]
+        return self.but(fates=(*self.fates, *met.values(), *shared)) if met else self
+
+    def _ended(self, party: Party, why: Why, *, catch: bool = False) -> Self:
+        """End the chase. Whoever has no fate yet took no part in the running."""
+        end = End.STRANDED if self.fleeing else End.BEHIND
+        scene = self._meeting(party, [Fate.of(c, end) for c in self.still_in(party)])
+        if self.fleeing:
+            return scene.but(ending=Ending.of_flight(scene.fates, why))
+        return scene.but(ending=Ending(result="caught" if catch else "escaped", why=why))
+
+    def _next_beat(self, rolls: Sequence[Rolled], *, keep_dcs: bool = False) -> Self:
+        said = [Quote(beat=self.beat, name=r.name, words=r.words) for r in rolls if r.words]
+        return self.but(
+            beat=self.beat + 1,
+            round=Round(dcs=self.round.dcs if keep_dcs else {}),
+            votes={},
+            decided={},
+            picks={},
+            last_rolls=rolls,
+            quotes=(*self.quotes, *said)[-_MOST_QUOTED:],
+        )

@@ -1,0 +1,156 @@
+"""What a footrace and a dash chase share: rounds, feet, and foes who move as one."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import ClassVar, Self
+
+from bot.rules.abilities import Skill
+from bot.rules.character import MAX_NAME, Character, Party
+from bot.rules.chase.actions import Ruling, RunOn, SetCover
+from bot.rules.chase.course import Course, Cover
+from bot.rules.chase.events import Happened, Twist
+from bot.rules.chase.field import Field, Made, Racer
+from bot.rules.chase.outcome import End, Ending, Why
+from bot.rules.chase.overland import Overland
+from bot.rules.chase.race import Race
+from bot.rules.dice import Dice
+from bot.rules.foes import Creature
+from bot.rules.rolls.round import Call
+from bot.rules.scene import Action, Actor, Step
+
+FOES = -1
+DEFAULT_GAP = 30
+FURLONG = 660
+STOP, RUN_ON, TURN_BACK = "stop", "run_on", "turn_back"
+
+
+class Sprint(Race):
+    limit: ClassVar[int] = 30
+
+    handover: Overland | None = None
+
+    @abstractmethod
+    def _stand_in(self, creature: Creature) -> Character:
+        """Put a creature in this race."""
+
+    @abstractmethod
+    def _promise(self, creature: Creature) -> float:
+        """Give the ground that a creature covers in an average round."""
+
+    @abstractmethod
+    def _due(self, field: Field, racer: Racer, made: Made) -> Iterator[Call]:
+        """Yield the rolls that a runner is due in this stage."""
+
+    @abstractmethod
+    def _move(self, field: Field, racer: Racer, dice: Dice) -> None:
+        """Make a runner's rolls, and apply them."""
+
+    @property
+    def cover(self) -> Cover:
+        return self.course.cover or Cover.of(self.situation.terrain)
+
+    @property
+    def pacesetter(self) -> Creature:
+        """Give the foe whose statistics they all use: the best if chasing, or else the worst."""
+        creatures = [foes.creature for foes in self.foes]
+        able = [creature for creature in creatures if self._stand_in(creature).speed]
+        return (max if self.fleeing else min)(able or creatures, key=self._promise)
+
+    @property
+    def shelter(self) -> int | None:
+        return self.course.shelter and self.course.gap + self.course.shelter
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return (*super().rulings, "overland") if self.stage == "undecided" else super().rulings
+
+    @property
+    def sequel(self) -> Overland | None:
+        return self.handover
+
+    def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
+        if self.stage == "choose":
+            return {racer.id: (RUN_ON, TURN_BACK) for racer in self.field(party).party}
+        return {}
+
+    def calls(self, party: Party) -> list[Call]:
+        field = self.field(party)
+        return [
+            call
+            for racer in field.party
+            if self._takes_part(field, racer)
+            for call in self._listed(party, racer.id, partial(self._due, field, racer))
+        ]
+
+    def watch(self, field: Field) -> int:
+        """Give the pursuers' best passive Perception."""
+        if self.fleeing:
+            return max(foes.creature.passive_perception or 10 for foes in self.foes)
+        running = (racer.sheet for racer in field.party if racer.running)
+        return 10 + max((sheet.modifier(Skill.PERCEPTION) for sheet in running), default=0)
+
+    def _rivals(self) -> Sequence[Character]:
+        name = self.foes[0].title if len(self.foes) == 1 else "The foes"
+        rival = self._stand_in(self.pacesetter).but(name=name[:MAX_NAME])
+        return [rival] if rival.speed else []
+
+    def _takes_part(self, field: Field, racer: Racer) -> bool:
+        if not racer.running or field.picks.get(racer.id) == STOP:
+            return False
+        return field.stage == "run" or (field.stage in ("break", "hide") and field.is_quarry(racer))
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case RunOn():
+                self.must_take_part(party, actor)
+                self.require(self.stage in ("run", "hide"))
+                self._must_not_be_dying(party)
+            case SetCover():
+                actor.must_be_gm()
+                self.require(action.cover is not self.cover)
+            case _:
+                super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case RunOn():
+                return self._run_on(party, dice)
+            case SetCover():
+                scene = self.but(course=self.course.but(cover=action.cover))
+                return Step(scene, party, (Happened(what=Twist.COVER, detail=action.cover),))
+        return super()._apply(party, actor, action, dice)
+
+    def _run(self, field: Field, dice: Dice) -> None:
+        if field.stage == "choose":
+            back = [racer for racer in field.party if field.picks.get(racer.id) == TURN_BACK]
+            field.finish(back, End.TURNED_BACK, from_=field.lead)
+            field.end_flight(End.CLEAR, Why.CATCH)
+            return
+        for racer in field.party:
+            if field.picks.get(racer.id) == STOP:
+                racer.stopped = True
+                field.note(Twist.STOPPED, racer)
+        movers = [r for r in (*field.party, *field.foes) if self._takes_part(field, r)]
+        for racer in movers:
+            self._move(field, racer, dice)
+        # A pursuer who drops at the end of a stride has still made it.
+        lead = max((r.at for r in movers if not field.is_quarry(r)), default=field.lead)
+        self._judge(field, lead)
+
+    def _judge(self, field: Field, lead: int) -> None:
+        shelter = self.shelter
+        field.judge(lead, self.escape_at, lambda racer: shelter is not None and racer.at >= shelter)
+
+    def _called(self, party: Party, result: Ruling) -> Self:
+        if result != "overland":
+            return super()._called(party, result)
+        course = Course(gap=max(1, self.field(party).gap // FURLONG), fleeing=self.fleeing)
+        overland = Overland(
+            settings=self.settings,
+            situation=self.situation,
+            seed=self.seed,
+            left_out=(*self.left_out, *(fate.character for fate in self.fates)),
+            course=course,
+        )
+        return self.but(ending=Ending(result="overland", why=Why.CALLED), handover=overland)

@@ -1,0 +1,1 @@
+"""The round of rolls, which every scene with dice in it shares."""

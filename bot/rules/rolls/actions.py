@@ -1,0 +1,77 @@
+"""What people can do in a round of rolls, and the events that tell of it."""
+
+from typing import Literal
+
+from bot.rules.cast import BringBack, CastChanged, LeaveOut
+from bot.rules.d20 import Edge
+from bot.rules.rolls.round import Rolled
+from bot.rules.scene import Action, Corrected, Event, Stopped
+
+
+class RollMine(Action):
+    """Roll everything that the actor's own characters owe, each in the best way."""
+
+    do: Literal["roll"] = "roll"
+
+
+class RollOne(Action):
+    do: Literal["more"] = "more"
+    roller: int
+    purpose: str
+    way: str = ""  # or else the best
+    inspire: bool = False
+    bonus: str = ""
+    own: str = ""
+    words: str = ""
+
+
+class RollForTheRest(Action):
+    do: Literal["roll_rest"] = "roll_rest"
+
+
+class SecondChance(Action):
+    do: Literal["again"] = "again"
+    roller: int
+    purpose: str
+    take: Literal["reroll", "add", "keep"]
+
+
+class Grant(Action):
+    do: Literal["grant"] = "grant"
+    roller: int
+    edge: Edge | None = None
+
+
+class SetDC(Action):
+    do: Literal["dc"] = "dc"
+    purpose: str = ""
+    dc: str = ""
+
+
+class GoOn(Action):
+    """Close a round that was left with nobody to wait for by a change outside the scene."""
+
+    do: Literal["go_on"] = "go_on"
+
+
+class Reconsidered(Event):
+    event: Literal["reconsidered"] = "reconsidered"
+    name: str
+    take: Literal["reroll", "add", "keep"]
+
+
+class Granted(Event):
+    event: Literal["granted"] = "granted"
+    name: str
+    edge: Edge | None
+
+
+class DCSet(Event):
+    event: Literal["dc_set"] = "dc_set"
+    dc: int
+
+
+RollAction = (
+    RollMine | RollOne | RollForTheRest | SecondChance | Grant | SetDC | GoOn | LeaveOut | BringBack
+)
+RollEvent = Rolled | Reconsidered | Granted | DCSet | CastChanged | Corrected | Stopped

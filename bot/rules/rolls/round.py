@@ -1,0 +1,141 @@
+"""What a round asks for, and what has been rolled in it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import Field
+
+from bot.rules import checks
+from bot.rules.abilities import Stat
+from bot.rules.character import Character
+from bot.rules.d20 import Check, Edge, Roll
+from bot.rules.scene import Event
+from bot.rules.settings import Settings
+from bot.rules.value import Value
+
+# Stands for the whole party, where a character's ID would go.
+EVERYONE = 0
+
+Chance = Literal["reroll", "add"]
+
+
+@dataclass(frozen=True)
+class Call:
+    """One roll that a scene asks for. Without a character, it belongs to the whole party."""
+
+    character: Character | None
+    purpose: str  # a character makes one roll for each purpose in a round
+    # Most calls are only counted, so their checks are made on demand.
+    make: Callable[[], Mapping[str, Check]]
+
+    @classmethod
+    def to(
+        cls,
+        character: Character,
+        purpose: str,
+        stats: Iterable[Stat],
+        dc: int,
+        settings: Settings,
+        *,
+        fear_in_sight: bool = True,
+    ) -> Self:
+        """Call for any one of some skills, abilities or saves."""
+
+        def make() -> dict[str, Check]:
+            return {
+                stat: checks.check(character, stat, dc, settings, fear_in_sight=fear_in_sight)
+                for stat in stats
+            }
+
+        return cls(character, purpose, make)
+
+    @property
+    def roller(self) -> int:
+        return self.character.id if self.character else EVERYONE
+
+    @cached_property
+    def ways(self) -> Mapping[str, Check]:
+        return self.make()
+
+    @cached_property
+    def best(self) -> str:
+        """Name the likeliest way to pass. A roll without a DC cannot fail, so it comes first."""
+        ways = self.ways
+        return max(ways, key=lambda w: (ways[w].dc is None, ways[w].chance(), ways[w].modifier))
+
+    def changed(self, change: Callable[[Check], Check]) -> Self:
+        return replace(self, make=lambda: {way: change(c) for way, c in self.ways.items()})
+
+
+class Rolled(Event):
+    event: Literal["rolled"] = "rolled"
+    roller: int
+    name: str
+    purpose: str
+    way: str
+    roll: Roll
+    words: str = ""
+    by_gm: bool = False
+    kept: bool = False  # the roller has turned down a second chance
+
+    def chances(self, character: Character, settings: Settings) -> list[Chance]:
+        """List what the roller could still spend on this roll."""
+        roll = self.roll
+        reroll = settings.edition == "2024" and character.inspiration and roll.replaced is None
+        budget = roll.check.odd_score == "budget" and character.odd_spent < settings.odd_budget
+        offered: dict[Chance, bool] = {
+            "reroll": reroll,
+            "add": budget and not roll.nudged and roll.one_could_matter,
+        }
+        return [chance for chance, is_open in offered.items() if is_open]
+
+    def holds_the_round(self, character: Character, settings: Settings) -> bool:
+        """Say whether this went badly, and its roller has yet to say what they do about that."""
+        chances = [] if self.kept else self.chances(character, settings)
+        if self.roll.check.dc is None:
+            return self.roll.fumbled and "reroll" in chances
+        return bool(chances) and not self.roll.passed
+
+
+class Round(Value):
+    rolls: tuple[Rolled, ...] = ()
+    edges: dict[int, Edge] = Field(default={})  # the GM's, on each roller's next roll
+    dcs: dict[str, int] = Field(default={})  # the GM's, by purpose
+
+    def of(self, roller: int, purpose: str) -> Rolled | None:
+        return next((r for r in self.rolls if (r.roller, r.purpose) == (roller, purpose)), None)
+
+    def adjusted(self, call: Call) -> Call:
+        """Apply whatever the GM has ruled."""
+        edge, dc = self.edges.get(call.roller), self.dcs.get(call.purpose)
+        if edge:
+            call = call.changed(
+                lambda check: check.but(**{edge: (*getattr(check, edge), "the GM")})
+            )
+        return call if dc is None else call.changed(lambda check: _at(check, dc))
+
+    def chance(self, call: Call) -> float:
+        """Give the chance that a call is passed, in the best way that it allows."""
+        call = self.adjusted(call)
+        return float(call.ways[call.best].chance())
+
+    def having(self, rolled: Rolled) -> Self:
+        """Add a roll, which uses up the GM's edge, or replace an earlier telling of it."""
+        if earlier := self.of(rolled.roller, rolled.purpose):
+            return self.but(rolls=[rolled if r is earlier else r for r in self.rolls])
+        edges = {roller: edge for roller, edge in self.edges.items() if roller != rolled.roller}
+        return self.but(rolls=(*self.rolls, rolled), edges=edges)
+
+    def at(self, purpose: str, dc: int) -> Self:
+        """Change a DC, for the rolls already made as well."""
+        rolls = [
+            r.but(roll=r.roll.but(check=_at(r.roll.check, dc))) if r.purpose == purpose else r
+            for r in self.rolls
+        ]
+        return self.but(rolls=rolls, dcs=self.dcs | {purpose: dc})
+
+
+def _at(check: Check, dc: int) -> Check:
+    return check if check.dc is None else check.but(dc=dc)

@@ -1,0 +1,238 @@
+"""A scene that is played in rounds of rolls.
+
+A subclass says what a round calls for, and what follows when it closes. This does the rest.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Self
+
+from bot.rules import cast, entry, names, typed_dice
+from bot.rules.cast import BringBack, LeaveOut
+from bot.rules.character import Character, Party
+from bot.rules.dice import Dice
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.actions import (
+    DCSet,
+    GoOn,
+    Grant,
+    Granted,
+    Reconsidered,
+    RollForTheRest,
+    RollMine,
+    RollOne,
+    SecondChance,
+    SetDC,
+)
+from bot.rules.rolls.round import Call, Rolled, Round
+from bot.rules.scene import MAX_WORDS, Action, Actor, Scene, SceneReason, Step
+from bot.rules.sheet_changes import SheetChange, tally
+
+MAX_DC = 50
+THE_PARTY = "The party"
+
+
+class RoundReason(Reason):
+    NOTHING_OWED = "You have nothing to roll just now. The card shows who it is waiting for."
+    ALREADY_ROLLED = "{name} has already made that roll. The GM can undo it."
+    NO_SUCH_WAY = "That is not one of the ways to make this roll."
+    NO_INSPIRATION = "{name} has no Inspiration to spend on advantage."
+    OWN_DICE_OFF = "This campaign lets the bot roll all the dice."
+    NO_SECOND_CHANCE = "That roll stands: there is nothing left to spend on it."
+    AS_IT_IS = "That is already so."
+
+
+class Rolling(Scene):
+    round: Round = Round()
+    changes: tuple[SheetChange, ...] = ()
+
+    @abstractmethod
+    def calls(self, party: Party) -> list[Call]:
+        """List this round's rolls, made or not. One roll may call for another."""
+
+    @abstractmethod
+    def _asking(self, party: Party) -> bool:
+        """Say whether the round waits for anything besides rolls."""
+
+    @abstractmethod
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        """Give the round's verdict, and open the next."""
+
+    def owed(self, party: Party) -> list[Call]:
+        return [
+            self.round.adjusted(call)
+            for call in self.calls(party)
+            if not self.round.of(call.roller, call.purpose)
+        ]
+
+    def owed_by(self, party: Party, actor: Actor) -> list[Call]:
+        return [c for c in self.owed(party) if c.character is None or actor.runs(c.character)]
+
+    def made(self, party: Party) -> list[Rolled]:
+        return [r for call in self.calls(party) if (r := self.round.of(call.roller, call.purpose))]
+
+    def held(self, party: Party) -> list[Rolled]:
+        """List the rolls whose rollers have yet to keep them or take a second chance."""
+        return [rolled for rolled in self.made(party) if self._holds(party, rolled)]
+
+    def ready(self, party: Party) -> bool:
+        return not (self.over or self._asking(party) or self.owed(party) or self.held(party))
+
+    def dcs(self, party: Party) -> dict[str, int]:
+        """Give each DC that the GM may change now, by its purpose."""
+        return {
+            call.purpose: check.dc
+            for call in map(self.round.adjusted, self.calls(party))
+            for check in call.ways.values()
+            if check.dc is not None
+        }
+
+    def rollers(self, party: Party) -> dict[int, str]:
+        """Name those to whom the GM can give an edge."""
+        return {character.id: character.name for character in self.cast(party)}
+
+    def step(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        step = super().step(party, actor, action, dice)
+        while step.scene.ready(step.party):
+            step = step.then(step.scene._close_round(step.party, dice)).settled()
+        changes = tally(self.changes, party, step.party)
+        return Step(step.scene.but(changes=changes), step.party, step.events)
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case RollMine():
+                self.must_take_part(party, actor)
+                if not self.owed_by(party, actor):
+                    others = actor.gm and self.owed(party)
+                    raise Refusal(SceneReason.FOR_PLAYERS if others else RoundReason.NOTHING_OWED)
+            case RollOne():
+                self._guard_roll(party, actor, action)
+            case RollForTheRest():
+                actor.must_be_gm()
+                self.require(bool(self.owed(party)))
+            case SecondChance():
+                character = self.member(party, action.roller)
+                actor.must_act_for(character)
+                rolled = self.round.of(action.roller, action.purpose)
+                if rolled is None or rolled not in self.made(party):
+                    raise Refusal(SceneReason.NOT_NOW)
+                if action.take == "keep":
+                    self.require(self._holds(party, rolled))
+                elif action.take not in rolled.chances(character, self.settings):
+                    raise Refusal(RoundReason.NO_SECOND_CHANCE)
+            case Grant():
+                actor.must_be_gm()
+                self.require(action.roller in self.rollers(party))
+                if self.round.edges.get(action.roller) == action.edge:
+                    raise Refusal(RoundReason.AS_IT_IS)
+            case SetDC():
+                actor.must_be_gm()
+                self.require(action.purpose in self.dcs(party))
+            case GoOn():
+                self.must_take_part(party, actor)
+                self.require(self.ready(party))
+            case LeaveOut() | BringBack():
+                cast.guard(self, party, actor, action)
+            case _:
+                raise Refusal(SceneReason.NOT_NOW)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case RollMine():
+                return self._roll_all(party, actor, dice, lambda s, p: s.owed_by(p, actor))
+            case RollForTheRest():
+                return self._roll_all(party, actor, dice, lambda s, p: s.owed(p))
+            case RollOne():
+                return self._roll(party, actor, self.call_for(party, action), action, dice)
+            case SecondChance():
+                return self._reconsider(party, action, dice)
+            case Grant():
+                edges = {r: edge for r, edge in self.round.edges.items() if r != action.roller}
+                edges |= {action.roller: action.edge} if action.edge else {}
+                granted = Granted(name=self.rollers(party)[action.roller], edge=action.edge)
+                return Step(self.but(round=self.round.but(edges=edges)), party, (granted,))
+            case SetDC():
+                dc = entry.number(action.dc, "DC", 1, MAX_DC, unit="dc")
+                moved = self.round.at(action.purpose, dc)
+                rolls = [rolled.but(roll=rolled.roll.tossed(dice)) for rolled in moved.rolls]
+                return Step(self.but(round=moved.but(rolls=rolls)), party, (DCSet(dc=dc),))
+            case LeaveOut() | BringBack():
+                return cast.apply(self, party, action)
+        return Step(self, party)
+
+    def call_for(self, party: Party, action: RollOne) -> Call:
+        for call in self.owed(party):
+            if (call.roller, call.purpose) == (action.roller, action.purpose):
+                return call
+        if rolled := self.round.of(action.roller, action.purpose):
+            raise Refusal(RoundReason.ALREADY_ROLLED, name=rolled.name)
+        raise Refusal(SceneReason.NOT_NOW)
+
+    def may_inspire(self, character: Character | None) -> bool:
+        """Say whether Inspiration can be spent before a roll, as the 2014 rules have it."""
+        return self.settings.edition == "2014" and character is not None and character.inspiration
+
+    def _guard_roll(self, party: Party, actor: Actor, action: RollOne) -> None:
+        self.must_take_part(party, actor)
+        call = self.call_for(party, action)
+        if call.character:
+            actor.must_act_for(call.character)
+        if action.way and action.way not in call.ways:
+            raise Refusal(RoundReason.NO_SUCH_WAY)
+        if action.inspire and not self.may_inspire(call.character):
+            raise Refusal(RoundReason.NO_INSPIRATION, name=_name(call), stale=call.roller)
+        if action.own.strip() and self.settings.own_dice == "off":
+            raise Refusal(RoundReason.OWN_DICE_OFF)
+
+    def _holds(self, party: Party, rolled: Rolled) -> bool:
+        character = party.find(rolled.roller)
+        return character is not None and rolled.holds_the_round(character, self.settings)
+
+    def _roll_all(
+        self, party: Party, actor: Actor, dice: Dice, due: Callable[[Self, Party], list[Call]]
+    ) -> Step[Self]:
+        step = Step(self, party)
+        while calls := due(step.scene, step.party):
+            plain = RollOne(roller=calls[0].roller, purpose=calls[0].purpose)
+            step = step.then(step.scene._roll(step.party, actor, calls[0], plain, dice))
+        return step
+
+    def _roll(self, party: Party, actor: Actor, call: Call, how: RollOne, dice: Dice) -> Step[Self]:
+        way, bonuses = how.way or call.best, typed_dice.bonuses(how.bonus)
+        words = names.tidy(how.words, "narration", MAX_WORDS)
+        check = call.ways[way].plus(advantage=["Inspiration"] * how.inspire, bonuses=bonuses)
+        if how.own.strip():
+            roll = typed_dice.own_roll(how.own, check, dice, with_bonuses=bool(bonuses))
+        else:
+            roll = check.roll(dice)
+        if how.inspire:
+            party = party.having(party.get(call.roller).but(inspiration=False))
+        rolled = Rolled(
+            roller=call.roller,
+            name=_name(call),
+            purpose=call.purpose,
+            way=way,
+            roll=roll,
+            words=words,
+            by_gm=call.character is not None and not actor.runs(call.character),
+        )
+        return Step(self.but(round=self.round.having(rolled)), party, (rolled,))
+
+    def _reconsider(self, party: Party, action: SecondChance, dice: Dice) -> Step[Self]:
+        character, rolled = party.get(action.roller), self.round.of(action.roller, action.purpose)
+        assert rolled is not None
+        if action.take == "reroll":
+            rolled = rolled.but(roll=rolled.roll.rerolled(dice))
+            character = character.but(inspiration=False)
+        elif action.take == "add":
+            rolled = rolled.but(roll=rolled.roll.but(nudged=True))
+            character = character.but(odd_spent=character.odd_spent + 1)
+        else:
+            rolled = rolled.but(kept=True)
+        events = [Reconsidered(name=rolled.name, take=action.take), *[rolled] * (not rolled.kept)]
+        scene = self.but(round=self.round.having(rolled))
+        return Step(scene, party.having(character), tuple(events))
+
+
+def _name(call: Call) -> str:
+    return call.character.name if call.character else THE_PARTY

@@ -1,0 +1,222 @@
+"""How a round of rolls looks, in any scene: its lines, buttons, forms and GM's controls."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from bot.rules import typed_dice
+from bot.rules.d20 import Check, Edge, signed
+from bot.rules.refusal import Refusal
+from bot.rules.rolls.actions import (
+    DCSet,
+    GoOn,
+    Grant,
+    Granted,
+    Reconsidered,
+    RollForTheRest,
+    RollMine,
+    RollOne,
+    SecondChance,
+    SetDC,
+)
+from bot.rules.rolls.round import Call, Rolled
+from bot.rules.rolls.scene import THE_PARTY, Rolling, RoundReason
+from bot.rules.scene import MAX_WORDS, Actor, Event
+from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField, TickField
+from bot.ui.roster import INSPIRED, inspiration
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, clip, join, md, plain
+
+# What a scene calls each purpose that it rolls for, and each way that is more than a skill.
+Labels = Mapping[str, str]
+
+MORE, DC = "more", "dc"
+
+# A second chance takes up to five of a message's forty components.
+_CHANCES_SHOWN = 2
+_WORDS_SHOWN = 100
+_EDGES: dict[Edge | None, str] = {
+    "advantage": "advantage",
+    "disadvantage": "disadvantage",
+    None: "take it back",
+}
+
+
+def preview(check: Check, *, with_dc: bool = False) -> str:
+    """Say what a roll will be: "Stealth +7, +d4 Guidance (disadvantage: exhaustion 1)"."""
+    terms = [f"{check.name} {signed(check.modifier)}"]
+    for bonus in check.bonuses:
+        amount = f"{signed(bonus.die)[0]}d{abs(bonus.die)}" if bonus.die else signed(bonus.flat)
+        terms.append(f"{amount} {bonus.source}")
+    if with_dc and check.dc is not None and not check.secret_dc:
+        terms.append(f"DC {check.dc}")
+    reasons = f" ({'; '.join(check.reasons)})" if check.reasons else ""
+    return ", ".join(terms) + reasons
+
+
+def working(rolled: Rolled) -> Markdown:
+    return join(" ", [plain(rolled.roll.working), md("(by the GM)") if rolled.by_gm else None])
+
+
+def line(scene: Rolling, call: Call) -> Markdown:
+    """Show one roller, waiting or done."""
+    name = call.character.name if call.character else THE_PARTY
+    if (rolled := scene.round.of(call.roller, call.purpose)) is None:
+        call = scene.round.adjusted(call)
+        return md("⏳ **{name}** · {roll}", name=name, roll=preview(call.ways[call.best]))
+    mark = "🎲" if rolled.roll.check.dc is None else "✅" if rolled.roll.passed else "❌"
+    said = md("\n-# “{words}”", words=clip(rolled.words, _WORDS_SHOWN)) if rolled.words else None
+    done = md("{mark} **{name}** · {roll}", mark=mark, name=name, roll=working(rolled))
+    return join("", [done, said])
+
+
+def buttons(stage: Stage[Any]) -> list[Button]:
+    scene: Rolling = stage.scene
+    if scene.ready(stage.party):
+        return [Button("Go on", stage.play(GoOn()), "primary")]
+    if not scene.owed(stage.party):
+        return []
+    return [Button("Roll", stage.play(RollMine()), "primary"), Button("More", stage.ask(MORE))]
+
+
+def second_chances(stage: Stage[Any], rolls: Sequence[Rolled]) -> list[Block]:
+    return [block for rolled in rolls[:_CHANCES_SHOWN] for block in _second_chance(stage, rolled)]
+
+
+def controls(stage: Stage[Any], gm: Actor) -> list[Button]:
+    scene: Rolling = stage.scene
+    rest = Button("Roll for everyone left", stage.play(RollForTheRest()), "primary")
+    dc = Button("Change a DC", stage.ask(DC))
+    has_dc = not scene.over and bool(scene.dcs(stage.party))
+    return [rest] * scene.allows(stage.party, gm, RollForTheRest()) + [dc] * has_dc
+
+
+def edges(stage: Stage[Any], gm: Actor) -> list[Menu]:
+    grants = [
+        (f"{name}: {label}", Grant(roller=roller, edge=edge))
+        for edge, label in _EDGES.items()
+        for roller, name in stage.scene.rollers(stage.party).items()
+    ]
+    return stage.menus("Advantage on the next roll…", gm, grants)
+
+
+def more(stage: Stage[Any], actor: Actor, values: Mapping[str, str], labels: Labels) -> Form | Card:
+    """Open the form for a roll, first asking which if the actor could make several."""
+    scene: Rolling = stage.scene
+    party = stage.party
+    scene.must_take_part(party, actor)
+    mine = [c for c in scene.owed(party) if not c.character or actor.may_act_for(c.character)]
+    if "roller" in values:
+        meant = values["roller"], values.get("purpose")
+        mine = [call for call in mine if (str(call.roller), call.purpose) == meant]
+    if len(mine) == 1:
+        return _form(stage, mine[0], labels)
+    if mine:
+        options = [
+            Option(
+                f"{call.character.name if call.character else THE_PARTY}: {labels[call.purpose]}",
+                urlencode({"roller": call.roller, "purpose": call.purpose}),
+            )
+            for call in mine
+        ]
+        return Card([Menu("Whose roll?", stage.ask(MORE), options)])
+    open_to_change = [
+        rolled
+        for rolled in scene.made(party)
+        if (roller := party.find(rolled.roller))
+        and actor.may_act_for(roller)
+        and rolled.chances(roller, scene.settings)
+    ]
+    if not open_to_change:
+        raise Refusal(RoundReason.NOTHING_OWED)
+    return Card(second_chances(stage, open_to_change))
+
+
+def dc_form(stage: Stage[Any], actor: Actor, labels: Labels) -> Form:
+    dcs: dict[str, int] = stage.scene.dcs(stage.party)
+    asked = [call.purpose for call in stage.scene.calls(stage.party) if call.purpose in dcs]
+    action = SetDC(purpose=next(iter([*asked, *dcs]), ""))
+    stage.scene.guard(stage.party, actor, action)
+    options = [
+        Option(f"{labels[purpose]} · now {dc}", purpose, chosen=purpose == action.purpose)
+        for purpose, dc in dcs.items()
+    ]
+    note = "It also applies to the rolls already made in this round."
+    return Form(
+        "Change a DC",
+        stage.submit(action),
+        [
+            PickField("purpose", "Which", options),
+            TextField("dc", "New DC", 8, "", note, required=True),
+        ],
+    )
+
+
+def recount(event: Event) -> Markdown | None:
+    match event:
+        case Rolled():
+            return md("{name} rolled {roll}.", name=event.name, roll=event.roll.working)
+        case Reconsidered():
+            did = {"reroll": "rerolled", "add": "added 1", "keep": "kept the roll"}[event.take]
+            return md("{name} {did}.", name=event.name, did=did)
+        case Granted():
+            return md(
+                "{name} was given {edge}.", name=event.name, edge=event.edge or "a plain roll"
+            )
+        case DCSet():
+            return md("A DC was changed to {dc}.", dc=event.dc)
+    return None
+
+
+def _second_chance(stage: Stage[Any], rolled: Rolled) -> list[Block]:
+    scene: Rolling = stage.scene
+    character = stage.party.get(rolled.roller)
+    left = scene.settings.odd_budget - character.odd_spent
+    keep = SecondChance(roller=rolled.roller, purpose=rolled.purpose, take="keep")
+    takes = {
+        f"Reroll · spend {INSPIRED}": keep.but(take="reroll"),
+        f"Add 1 · {left} left": keep.but(take="add"),
+        "Keep": keep,
+    }
+    return [
+        md("**{name}**, keep that {total}?", name=rolled.name, total=rolled.roll.total),
+        [
+            Button(label, stage.play(action), "secondary" if action is keep else "primary")
+            for label, action in takes.items()
+            if scene.allows(stage.party, stage.any_gm, action)
+        ],
+    ]
+
+
+def _form(stage: Stage[Any], call: Call, labels: Labels) -> Form:
+    scene: Rolling = stage.scene
+    ways = sorted(call.ways.items(), key=lambda way: (way[0] != call.best, -way[1].modifier))
+    options = [
+        Option(
+            labels.get(way) or f"{check.name} {signed(check.modifier)}",
+            way,
+            preview(check, with_dc=True) if way in labels or check.reasons else "",
+            chosen=way == call.best,
+        )
+        for way, check in ways
+    ]
+    own = TextField(
+        "own",
+        "Your own dice",
+        typed_dice.MAX_TYPED,
+        note="The d20's face, or both with advantage or disadvantage. Empty, and I roll.",
+        example="14, or 4 17, or total 23",
+    )
+    inspire = TickField("inspire", f"Spend {inspiration(scene.settings)} for advantage", False)
+    words = TextField("words", "How do you do it?", MAX_WORDS, note="For the story.", long=True)
+    return Form(
+        f"{call.character.name if call.character else THE_PARTY}: {labels[call.purpose]}",
+        stage.submit(RollOne(roller=call.roller, purpose=call.purpose)),
+        [
+            PickField("way", "Roll", options) if len(ways) > 1 else plain(preview(ways[0][1])),
+            inspire if scene.may_inspire(call.character) else None,
+            TextField("bonus", "Bonus", typed_dice.MAX_TYPED, example="Guidance, d6 or +2"),
+            own if scene.settings.own_dice == "allowed" else None,
+            words,
+        ],
+    )

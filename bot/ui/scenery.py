@@ -1,0 +1,60 @@
+"""Pieces that the cards of every kind of scene are built from."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from bot.rules.cast import BringBack, LeaveOut
+from bot.rules.names import listed
+from bot.rules.scene import Actor, Situation
+from bot.ui.card import Card, Menu
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md, mentions, plain
+
+
+def heading(
+    title: str, situation: Situation, label: str = "At stake", *, verb: str = "Facing"
+) -> Markdown:
+    foes = listed(foes.counted for foes in situation.foes)
+    facing = md("{verb} {foes}", verb=verb, foes=foes) if foes else None
+    setting = join(" · ", [facing, plain(situation.terrain or "")])
+    stakes = md("-# {label}: {stakes}", label=label, stakes=situation.stakes)
+    return lines(
+        md("## {title}", title=title), small(setting), stakes if situation.stakes else None
+    )
+
+
+def small(text: Markdown | None) -> Markdown | None:
+    return md("-# {text}", text=text) if text else None
+
+
+def call(users: Sequence[int], text: Markdown) -> Card:
+    """Make the short message that mentions whoever owes something."""
+    return Card([md("{users}, {text}", users=mentions(users), text=text)], pings=users)
+
+
+def waiting_for(users: Iterable[int]) -> Markdown | None:
+    named = mentions(dict.fromkeys(users))
+    return md("-# Waiting for {users}", users=named) if named else None
+
+
+def left_out(stage: Stage[Any]) -> Markdown | None:
+    names = listed(c.name for c in stage.party.present if c.id in stage.scene.left_out)
+    return md("-# Left out: {names}", names=names) if names else None
+
+
+def casting(stage: Stage[Any], gm: Actor) -> list[Menu]:
+    present = stage.party.present
+    return [
+        stage.menu("Leave out…", gm, [(c.name, LeaveOut(character=c.id)) for c in present]),
+        stage.menu("Bring back…", gm, [(c.name, BringBack(character=c.id)) for c in present]),
+    ]
+
+
+def percent(chance: float, places: int = 0) -> str:
+    """Round a chance, but never to a certainty that it is not."""
+    least = 10.0**-places
+    if 1e-12 < 100 * chance < least:
+        return f"under {least:g}%"
+    if 100 - least < 100 * chance < 100 - 1e-9:
+        return f"over {100 - least:g}%"
+    return f"{chance:.{places}%}"

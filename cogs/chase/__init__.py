@@ -1,0 +1,1 @@
+"""Chases: their commands, cards, odds, track and story."""

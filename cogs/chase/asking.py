@@ -1,0 +1,126 @@
+"""The questions on a chase's card: votes, choices made alone, and who is being waited for."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from bot.rules.character import Character
+from bot.rules.chase.actions import CastVote, Choose
+from bot.rules.chase.scene import Chase, Poll
+from bot.rules.names import listed
+from bot.rules.vote import GM_SEAT, Ballot, seats
+from bot.ui.card import Block, Button
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md, plain
+from cogs.chase.wording import CHOICES
+
+# Whom to mention and what to tell them, under a key that changes when they should hear again.
+Summons = dict[str, tuple[list[int], str]]
+
+_GRAVE = ("fight", "decline", "stop")
+
+
+def ballots(scene: Chase, poll: Poll) -> Markdown:
+    """Show a vote, with a line for each choice that has any."""
+    vote, voting = scene.vote_in(poll), seats(poll.voters)
+    voters = [c for c in poll.voters if (c.player or GM_SEAT) in voting]
+    cast = _by_choice((c, vote.ballots.get(c.player or GM_SEAT)) for c in voters)
+    tie = md("⚖️ A tie, which the GM breaks.") if vote.tied(poll.voters) else None
+    return lines(cast, tie)
+
+
+def picks(scene: Chase, choosers: Iterable[Character]) -> Markdown:
+    return _by_choice((character, scene.picks.get(character.id)) for character in choosers)
+
+
+def vote_buttons(stage: Stage[Any], poll: Poll, odds: Mapping[str, str]) -> list[Button]:
+    return [
+        _button(choice, stage, CastVote(poll=poll.number, choice=choice), odds.get(choice))
+        for choice in poll.options
+    ]
+
+
+def choice_buttons(stage: Stage[Any]) -> list[Button]:
+    choices = stage.scene.choices(stage.party).values()
+    offered = dict.fromkeys(choice for open_to_one in choices for choice in open_to_one)
+    return [_button(choice, stage, Choose(choice=choice)) for choice in offered]
+
+
+def one_at_a_time(stage: Stage[Any]) -> Block:
+    """Offer a menu to whoever has several characters, as a button answers for them all."""
+    choosers = [(stage.party.get(c), can) for c, can in stage.scene.choices(stage.party).items()]
+    run_by = Counter(character.player for character, _ in choosers)
+    choices = [
+        (f"{character.name}: {CHOICES[choice]}", Choose(choice=choice, character=character.id))
+        for character, can in choosers
+        if character.player and run_by[character.player] > 1
+        for choice in can
+    ]
+    return stage.menu("For one of your characters…", stage.any_gm, choices)
+
+
+def carried(stage: Stage[Any], among: Iterable[Character]) -> Markdown:
+    carriers: dict[int, int] = stage.scene.carriers
+    return plain(
+        listed(
+            f"{stage.party.get(carriers[c.id]).name} carries {c.name}"
+            for c in among
+            if c.id in carriers
+        )
+    )
+
+
+def summons(stage: Stage[Any], wave: object) -> Summons:
+    """Say who owes what. The wave changes whenever there is a new reason to roll."""
+    scene: Chase = stage.scene
+    party, phase = stage.party, scene.phase
+    polls = scene.open_polls(party)
+    voters = [seat for poll in polls for seat in scene.vote_in(poll).waiting(poll.voters)]
+    tied = [poll.number for poll in polls if scene.vote_in(poll).tied(poll.voters)]
+    choosing, owed = scene.choosing(party), scene.owed(party)
+    rollers = [
+        c for call in owed for c in ([call.character] if call.character else scene.cast(party))
+    ]
+    asked = {
+        f"vote {phase} {len(scene.polls(party))}": (stage.users(voters), _either(polls)),
+        f"tie {phase} {tied}": (list(stage.gms) if tied else [], "break the tie."),
+        f"choose {phase} {len(scene.decided)}": (_players(stage, choosing), "your choice."),
+        f"roll {phase} {wave}": (_players(stage, rollers), "roll."),
+    }
+    for rolled in scene.held(party):
+        users = _players(stage, [party.get(rolled.roller)])
+        asked[f"again {phase} {rolled.roller} {rolled.purpose}"] = users, "keep that roll?"
+    return asked
+
+
+def _players(stage: Stage[Any], characters: Iterable[Character]) -> list[int]:
+    return stage.users(character.player for character in characters)
+
+
+def _either(polls: Sequence[Poll]) -> str:
+    if len({poll.options for poll in polls}) != 1:
+        return "your group has a choice to make."
+    return listed((CHOICES[choice].lower() for choice in polls[0].options), "or") + "?"
+
+
+def _button(
+    choice: str, stage: Stage[Any], action: CastVote | Choose, odds: str | None = None
+) -> Button:
+    label = f"{CHOICES[choice]} · {odds}" if odds else CHOICES[choice]
+    return Button(label, stage.play(action), "secondary" if choice in _GRAVE else "primary")
+
+
+def _by_choice(answers: Iterable[tuple[Character, Ballot | None]]) -> Markdown:
+    names: dict[str | None, list[Markdown]] = {}
+    for character, ballot in answers:
+        by_gm = md("(by the GM)") if ballot and ballot.by_gm else None
+        named = join(" ", [plain(character.name), by_gm])
+        names.setdefault(ballot.choice if ballot else None, []).append(named)
+    waiting = names.pop(None, None)
+    return lines(
+        *(
+            md("☑️ **{choice}:** {names}", choice=CHOICES[choice or ""], names=join(", ", chose))
+            for choice, chose in names.items()
+        ),
+        md("⏳ {names}", names=join(", ", waiting)) if waiting else None,
+    )

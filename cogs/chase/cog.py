@@ -1,0 +1,326 @@
+"""The /chase commands, and the buttons that start a chase from another scene."""
+
+import asyncio
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.bestiary import bestiary
+from bot.rules import cast, names
+from bot.rules.chase import overland, sprint
+from bot.rules.chase.course import Course, Cover
+from bot.rules.chase.dash import Dash
+from bot.rules.chase.evasion import Evasion
+from bot.rules.chase.footrace import Footrace, Ground
+from bot.rules.chase.overland import Overland
+from bot.rules.chase.pursuit import Pursuit
+from bot.rules.chase.scene import Chase
+from bot.rules.foes import Creature
+from bot.rules.scene import Situation, Terrain
+from bot.table.seat import Seat, reading_a_button
+from bot.ui.address import Route
+from bot.ui.card import Button, Card, Tone, say
+from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.press import Press
+from bot.ui.text import md
+from cogs.chase import forecast
+from cogs.chase.dash import DashView
+from cogs.chase.evasion import EvasionView
+from cogs.chase.footrace import FootraceView
+from cogs.chase.overland import OverlandView
+from cogs.chase.pursuit import PursuitView
+
+Side = Literal["fleeing", "chasing"]
+
+_ANY = {
+    "foes": "Like 4 goblins and a wolf, or 3 CR 2 (default: those of the last scene)",
+    "terrain": "Where this is",
+    "who": "Only these characters, like Aldric, Esk (default: the whole party)",
+}
+_BY_DISTANCE = _ANY | {"party": "Whether the party is fleeing (the default) or chasing"}
+_IN_FEET = _BY_DISTANCE | {
+    "escape_at": "The gap at which the quarry escapes, in feet, or 0 for none",
+    "shelter": "How far ahead of the quarry safety is, in feet",
+    "cover": "How easy it is to get out of sight (default: by the terrain)",
+}
+_GAP = "The quarry's head start, in feet (default: 30)"
+_GROUND = "Crowded uses Dexterity, open Strength; ponderous is a heavy mount (default: by terrain)"
+_PICK_ONE = md(
+    "### Give chase\nThe foes, the terrain and everyone's wounds carry over.\n"
+    "-# **Evasion** · the party is out of sight, and tries to stay so. The usual choice.\n"
+    "-# **Footrace** · in sight, foot by foot\n"
+    "-# **Dash chase** · in sight, with Dashes and complications\n"
+    "-# **Overland** · hours on the trail\n"
+    "-# **Pursuit** · the party turns hunter\n"
+    "-# `/chase` has the same, with every option."
+)
+_KINDS: dict[str, tuple[str, type[Chase]]] = {
+    Evasion.kind: ("Evasion", Evasion),
+    Footrace.kind: ("Footrace", Footrace),
+    Dash.kind: ("Dash chase", Dash),
+    Overland.kind: ("Overland", Overland),
+    Pursuit.kind: ("Pursuit", Pursuit),
+}
+
+
+class ChaseCog(Feature):
+    chase = app_commands.Group(name="chase", description="Run a chase, or see its odds")
+
+    async def cog_load(self) -> None:
+        self.painter.views |= {
+            Pursuit.kind: PursuitView(),
+            Evasion.kind: EvasionView(),
+            Footrace.kind: FootraceView(),
+            Dash.kind: DashView(),
+            Overland.kind: OverlandView(),
+        }
+
+    @chase.command()
+    @app_commands.describe(helpers="Whether there are people at hand for a search party", **_ANY)
+    @app_commands.choices(terrain=choices(Terrain))
+    @command
+    async def pursuit(
+        self,
+        press: Press,
+        foes: str | None = None,
+        terrain: str | None = None,
+        helpers: bool = False,
+        who: str | None = None,
+    ) -> None:
+        """The party hunts a quarry that is out of sight, in three tries"""
+        await self._start(press, Pursuit, foes, terrain, who, helpers=helpers)
+
+    @chase.command()
+    @app_commands.describe(**_ANY)
+    @app_commands.choices(terrain=choices(Terrain))
+    @command
+    async def evasion(
+        self,
+        press: Press,
+        foes: str | None = None,
+        terrain: str | None = None,
+        who: str | None = None,
+    ) -> None:
+        """The party is out of sight, and tries to lose its hunters"""
+        await self._start(press, Evasion, foes, terrain, who)
+
+    @chase.command()
+    @app_commands.describe(
+        gap=_GAP,
+        ground=_GROUND,
+        mount="What the party rides, which makes the race mounted (default: riding horse)",
+        foe_mount="What the foes ride (default: the same, if they can ride)",
+        **_IN_FEET,
+    )
+    @app_commands.choices(terrain=choices(Terrain), ground=choices(Ground), cover=choices(Cover))
+    @command
+    async def footrace(
+        self,
+        press: Press,
+        foes: str | None = None,
+        party: Side = "fleeing",
+        terrain: str | None = None,
+        gap: int = sprint.DEFAULT_GAP,
+        ground: str | None = None,
+        shelter: int | None = None,
+        escape_at: int | None = None,
+        cover: str | None = None,
+        mount: str | None = None,
+        foe_mount: str | None = None,
+        who: str | None = None,
+    ) -> None:
+        """A race in plain sight, round by round: on foot, climbing, swimming or mounted"""
+        seat = await self.table.campaigns.seat(press.caller)
+        if (mount or foe_mount) and ground != Ground.PONDEROUS:
+            ground = Ground.MOUNTED
+        ridden = ground in (Ground.MOUNTED, Ground.PONDEROUS)
+        await self._start(
+            press,
+            Footrace,
+            foes,
+            terrain,
+            who,
+            course=_course(party, gap, shelter, escape_at, cover),
+            chosen_ground=ground,
+            mount=_creature(seat, mount or "riding horse") if ridden else None,
+            foe_mount=_creature(seat, foe_mount) if foe_mount else None,
+        )
+
+    @chase.command()
+    @app_commands.describe(
+        ground="Crowded uses Dexterity, and open Strength (default: by the terrain)",
+        **_IN_FEET
+        | {
+            "who": "Who runs, like Aldric, Esk (default: your characters, or from a GM the party)",
+            "party": "Whether the party is fleeing (the default), or the foes break away from it",
+        },
+    )
+    @app_commands.choices(
+        terrain=choices(Terrain),
+        ground=choices(ground for ground in Ground if not ground.ridden),
+        cover=choices(Cover),
+    )
+    @command
+    async def breakaway(
+        self,
+        press: Press,
+        who: str | None = None,
+        foes: str | None = None,
+        party: Side = "fleeing",
+        terrain: str | None = None,
+        ground: str | None = None,
+        shelter: int | None = None,
+        escape_at: int | None = None,
+        cover: str | None = None,
+    ) -> None:
+        """Run from a melee, through its opportunity attacks, into a footrace"""
+        seat = await self.table.campaigns.seat(press.caller)
+        options: dict[str, object] = {"stage": "attacks", "chosen_ground": ground}
+        if not (who or seat.actor.gm) and party == "fleeing":
+            options["left_out"] = [c.id for c in seat.party.present if not seat.actor.runs(c)]
+        course = _course(party, 0, shelter, escape_at, cover)
+        await self._start(press, Footrace, foes, terrain, who, course=course, **options)
+
+    @chase.command()
+    @app_commands.describe(gap=_GAP, **_IN_FEET)
+    @app_commands.choices(terrain=choices(Terrain), cover=choices(Cover))
+    @command
+    async def dash(
+        self,
+        press: Press,
+        foes: str | None = None,
+        party: Side = "fleeing",
+        terrain: str | None = None,
+        gap: int = sprint.DEFAULT_GAP,
+        cover: str | None = None,
+        shelter: int | None = None,
+        escape_at: int | None = None,
+        who: str | None = None,
+    ) -> None:
+        """A chase by the 2014 optional rule, with Dashes and complications"""
+        course = _course(party, gap, shelter, escape_at, cover)
+        await self._start(press, Dash, foes, terrain, who, course=course)
+
+    @chase.command(name="overland")
+    @app_commands.describe(
+        leg="An hour, with the gap in furlongs (the default), or a day, with the gap in miles",
+        gap="The quarry's head start, in furlongs or miles (default: 20)",
+        escape_at="The gap at which the quarry escapes, or 0 for none (default: twice the start)",
+        shelter="How many legs of travel away safety is",
+        **_BY_DISTANCE,
+    )
+    @app_commands.choices(terrain=choices(Terrain))
+    @command
+    async def across_country(
+        self,
+        press: Press,
+        foes: str | None = None,
+        party: Side = "fleeing",
+        leg: Literal["hour", "day"] = "hour",
+        terrain: str | None = None,
+        gap: int = overland.DEFAULT_GAP,
+        shelter: int | None = None,
+        escape_at: int | None = None,
+        who: str | None = None,
+    ) -> None:
+        """A chase over hours or days, which staying power decides"""
+        course = _course(party, gap, shelter, escape_at, None)
+        await self._start(press, Overland, foes, terrain, who, course=course, leg=leg)
+
+    @chase.command()
+    @app_commands.describe(foes="Like 4 goblins and a wolf, or 3 CR 2")
+    @command
+    async def odds(self, press: Press, foes: str) -> Card:
+        """See the party's exact chances in a pursuit and an evasion, privately"""
+        seat = await self.table.campaigns.seat(press.caller)
+        settings = seat.campaign.settings
+        if not settings.odds_are_public:
+            seat.actor.must_be_gm()
+        situation = Situation(foes=bestiary(settings.edition).read(foes))
+        return await asyncio.to_thread(forecast.card, seat.party, situation, settings)
+
+    @pursuit.autocomplete("foes")
+    @evasion.autocomplete("foes")
+    @footrace.autocomplete("foes")
+    @footrace.autocomplete("mount")
+    @footrace.autocomplete("foe_mount")
+    @breakaway.autocomplete("foes")
+    @dash.autocomplete("foes")
+    @across_country.autocomplete("foes")
+    @odds.autocomplete("foes")
+    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_foes(interaction, typed)
+
+    @pursuit.autocomplete("who")
+    @evasion.autocomplete("who")
+    @footrace.autocomplete("who")
+    @breakaway.autocomplete("who")
+    @dash.autocomplete("who")
+    @across_country.autocomplete("who")
+    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
+        seat = await self.seat_for_autocomplete(interaction)
+        before, comma, last = typed.rpartition(",")
+        found = names.resembling(last.strip(), [c.name for c in seat.party.present] if seat else [])
+        return choices(f"{before}{comma} {name}".strip() for name in found)
+
+    @button(Route.CHASE)
+    async def _give_chase(self, press: Press) -> Card | None:
+        after, values = press.maybe("after"), press.values
+        if after is not None:
+            await self.table.scenes.behind_the_screen(press.caller, after)
+        if "kind" not in values:
+            buttons = [
+                Button(label, press.address.plus(kind=key), "secondary" if n else "primary")
+                for n, (key, (label, _)) in enumerate(_KINDS.items())
+            ]
+            return Card([_PICK_ONE, buttons], Tone.QUIET)
+        with reading_a_button():
+            _, kind = _KINDS[values["kind"]]
+        gaps = {
+            Footrace: sprint.DEFAULT_GAP,
+            Dash: sprint.DEFAULT_GAP,
+            Overland: overland.DEFAULT_GAP,
+        }
+        options = {"course": Course(gap=gaps[kind])} if kind in gaps else {}
+        await self._start(
+            press, kind, values.get("foes"), values.get("terrain"), None, after, **options
+        )
+        return None
+
+    async def _start(
+        self,
+        press: Press,
+        kind: type[Chase],
+        foes: str | None,
+        terrain: str | None,
+        who: str | None,
+        after: int | None = None,
+        /,
+        **options: object,
+    ) -> None:
+        with reading_a_button():
+            where = Terrain(terrain) if terrain else None
+        if who:
+            party = (await self.table.campaigns.seat(press.caller)).party
+            options["left_out"] = cast.all_but(party, who)
+        scenes = self.table.scenes
+        played = await scenes.start(press.caller, kind, foes, None, where, after=after, **options)
+        answer = say(md("The chase is on.")) if press.from_private else None
+        await self.painter.report(press, played.outdated, answer)
+
+
+def _course(
+    party: Side, gap: int, shelter: int | None, escape_at: int | None, cover: str | None
+) -> Course:
+    return Course(
+        gap=gap,
+        fleeing=party == "fleeing",
+        shelter=shelter,
+        escape_at=escape_at,
+        cover=Cover(cover) if cover else None,
+    )
+
+
+def _creature(seat: Seat, typed: str) -> Creature:
+    return bestiary(seat.campaign.settings.edition).read(typed)[0].creature

@@ -1,0 +1,88 @@
+"""How an evasion is shown."""
+
+from collections.abc import Sequence
+
+from bot.rules.character import Character
+from bot.rules.chase import odds
+from bot.rules.chase.evasion import PURPOSES, Evasion, Move
+from bot.rules.chase.events import Verdict
+from bot.rules.chase.groups import Group, Place
+from bot.rules.chase.successes import at_least
+from bot.ui.card import Block
+from bot.ui.scenery import percent
+from bot.ui.stage import Stage
+from bot.ui.text import lines, md
+from cogs.chase import asking
+from cogs.chase.groups import GroupsView, Odds, at_dc
+
+_STEPS = {
+    Place.SLIPPING: "1. Slip away",
+    Place.SNEAKING: "2. Sneak out",
+    Place.HEADED_OFF: "3. Headed off",
+    Place.HIDING: "Hiding, about 60 ft from the fight",
+}
+_RULES = {
+    Move.TOGETHER: "Stealth{dc}. If half pass, all slip away. If not, all are headed off.",
+    Move.SPLIT: "Stealth{dc}. Those who pass slip away, and the rest are headed off.",
+    Move.SNEAK: "Any skill that you can justify{dc}. If half pass, you are clear.",
+    Move.RUN: "Athletics{dc}. If half pass, you can slip away again. If not, all are caught.",
+    Move.ROUT: "Athletics{dc}. Whoever fails is caught. If nobody does, you can slip away again.",
+    Move.FIGHT: "a fight starts on even terms, up to 60 ft apart.",
+}
+# What each move leads to when it goes badly, and when it goes well.
+_OUTCOMES = {
+    Move.TOGETHER: ("Headed off", "Slipped away"),
+    Move.SPLIT: ("Split up", "Slipped away"),
+    Move.SNEAK: ("Spotted, and back to step 1", "Sneaked out"),
+    Move.RUN: ("Run down", "Out of sight again"),
+    Move.ROUT: ("Routed", "Out of sight again"),
+    Move.FIGHT: ("Turned to fight", "Turned to fight"),
+}
+
+
+class EvasionView(GroupsView[Evasion]):
+    def title(self, scene: Evasion) -> str:
+        return "Evasion"
+
+    def step(self, stage: Stage[Evasion], group: Group) -> str:
+        return _STEPS[group.place]
+
+    def rule(self, stage: Stage[Evasion], choice: str) -> str:
+        move, scene = Move(choice), stage.scene
+        return _RULES[move].format(
+            dc=at_dc(scene, scene.dc(PURPOSES[move])) if move in PURPOSES else ""
+        )
+
+    def odds(self, stage: Stage[Evasion], group: Group) -> dict[str, Odds]:
+        runners = stage.scene.running(stage.party, group)
+        moves = map(Move, stage.scene.options(stage.party, group))
+        return {move: odds_of(stage.scene, runners, move) for move in moves if move in PURPOSES}
+
+    def outcome(self, verdict: Verdict) -> str:
+        move = Move(verdict.move)
+        together = move is Move.SPLIT and not verdict.passed
+        return _OUTCOMES[Move.TOGETHER if together else move][verdict.success]
+
+    def under_way(self, stage: Stage[Evasion], group: Group) -> Sequence[Block]:
+        runners = stage.scene.running(stage.party, group)
+        if group.place is Place.HIDING and runners:
+            rule = md("-# Each chooses: **Leave** and be clear, or **Go back** and help.")
+            return [lines(rule, asking.picks(stage.scene, runners))]
+        return [lines(self.decision(stage, group), self.rolls(stage, group))]
+
+
+def odds_of(scene: Evasion, runners: Sequence[Character], move: Move, places: int = 0) -> Odds:
+    count = len(runners)
+    if (chance := odds.evading(scene, runners, move)) is None:
+        now = odds.chances_now(scene, runners, move)
+        line = "All pass {all} of the time, and {average} of {count} on average."
+        everyone = percent(at_least(count, now), places)
+        return Odds("", md(line, all=everyone, average=f"{sum(now):.1f}", count=count))
+    everyone = percent(chance.everyone, places)
+    line = (
+        "**{everyone}** that all get clear in the end"
+        if count > 1
+        else "**{everyone}** to get clear in the end"
+    )
+    line += "; {average} of {count} on average." if move in (Move.SPLIT, Move.ROUT) else "."
+    return Odds(everyone, md(line, everyone=everyone, average=f"{chance.average:.1f}", count=count))

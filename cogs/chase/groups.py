@@ -1,0 +1,134 @@
+"""What the cards of a pursuit and an evasion share: groups side by side, each at its own step."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.rules.chase.events import Verdict
+from bot.rules.chase.groups import Group, OutOfSight
+from bot.rules.names import listed
+from bot.ui import rolling
+from bot.ui.card import Block
+from bot.ui.scenery import small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md, plain
+from cogs.chase import asking, result
+from cogs.chase.view import ChaseView
+from cogs.chase.wording import CHOICES
+
+G = TypeVar("G", bound=OutOfSight)
+
+# A group's vote takes up to five of a message's forty components.
+_VOTES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Odds:
+    brief: str  # for the button
+    full: Markdown
+
+
+class GroupsView(ChaseView[G]):
+    @abstractmethod
+    def step(self, stage: Stage[G], group: Group) -> str:
+        """Name what a group is at."""
+
+    @abstractmethod
+    def rule(self, stage: Stage[G], choice: str) -> str:
+        """Give the rule for a choice in one line."""
+
+    @abstractmethod
+    def odds(self, stage: Stage[G], group: Group) -> dict[str, Odds]:
+        """Work out the odds of each of a group's options."""
+
+    @abstractmethod
+    def under_way(self, stage: Stage[G], group: Group) -> Sequence[Block]:
+        """Show a group that is not voting."""
+
+    @abstractmethod
+    def outcome(self, verdict: Verdict) -> str:
+        """Say in a few words what a verdict led to."""
+
+    def lately(self, scene: G) -> Markdown | None:
+        told = []
+        for verdict in (v for v in scene.verdicts if v.beat == scene.beat - 1):
+            passed, of = len(verdict.passed), len(verdict.passed + verdict.failed)
+            count = "" if verdict.move == "fight" else f" · {passed} of {of} passed"
+            told.append(
+                md("**{outcome}**{count}", outcome=self.outcome(verdict), count=Markdown(count))
+            )
+        return lines(*told)
+
+    def body(self, stage: Stage[G]) -> Sequence[Block]:
+        scene, party = stage.scene, stage.party
+        polls = {poll.number: poll for poll in scene.open_polls(party)[:_VOTES_SHOWN]}
+        blocks: list[Block] = [result.fates(scene)]
+        for group in scene.groups:
+            if not (members := scene.members(party, group)):
+                continue
+            several = len(scene.groups) > 1 or bool(scene.fates)
+            whose = plain(listed(c.name for c in members)) if several else None
+            title = join(" · ", [md("**{step}**", step=self.step(stage, group)), whose])
+            carried = small(asking.carried(stage, members))
+            if poll := polls.get(group.number):
+                odds = self.odds(stage, group) if scene.settings.odds_are_public else {}
+                options = (self._option(stage, choice, odds.get(choice)) for choice in poll.options)
+                blocks.append(lines(title, *options, asking.ballots(scene, poll), carried))
+                blocks.append(
+                    asking.vote_buttons(stage, poll, {c: o.brief for c, o in odds.items()})
+                )
+            else:
+                first, *rest = self.under_way(stage, group)
+                assert isinstance(first, Markdown)
+                blocks += [lines(title, first, carried), *rest]
+        return _merged(blocks)
+
+    def summons(self, stage: Stage[G]) -> asking.Summons:
+        return (
+            {} if stage.scene.over else asking.summons(stage, len(stage.scene.calls(stage.party)))
+        )
+
+    def hidden_odds(self, stage: Stage[G]) -> Markdown | None:
+        voting = [poll.number for poll in stage.scene.open_polls(stage.party)][:_VOTES_SHOWN]
+        return lines(
+            *(
+                md("**{choice}:** {odds}", choice=CHOICES[choice], odds=odds.full)
+                for group in stage.scene.groups
+                if group.number in voting
+                for choice, odds in self.odds(stage, group).items()
+            )
+        )
+
+    def rolls(self, stage: Stage[G], group: Group) -> Markdown:
+        calls = stage.scene.calls(stage.party)
+        return lines(*(rolling.line(stage.scene, c) for c in calls if c.roller in group.members))
+
+    def decision(self, stage: Stage[G], group: Group) -> Markdown:
+        """Give the rule that a group is rolling under, or say that its vote must wait."""
+        if (plan := stage.scene.plan(stage.party, group)) is None:
+            able = stage.scene.running(stage.party, group)
+            return md("-# This group votes next." if able else "-# Nobody here can run.")
+        decided = stage.scene.decided.get(group.number)
+        by_gm = " (decided by the GM)" if decided and decided.by_gm else ""
+        chosen = f"{CHOICES[plan]}{by_gm}: " if decided else ""
+        return md("-# {rule}", rule=chosen + self.rule(stage, plan))
+
+    def _option(self, stage: Stage[G], choice: str, odds: Odds | None) -> Markdown:
+        rule = md("-# **{choice}:** {rule}", choice=CHOICES[choice], rule=self.rule(stage, choice))
+        return join(" ", [rule, odds.full if odds else None])
+
+
+def at_dc(scene: OutOfSight, dc: int) -> str:
+    return "" if scene.settings.dcs == "gm" else f", DC {dc}"
+
+
+def _merged(blocks: Sequence[Block]) -> list[Block]:
+    """Join texts that follow each other, so that any number of groups fits one message."""
+    merged: list[Block] = []
+    for block in filter(None, blocks):
+        if merged and isinstance(block, Markdown) and isinstance(merged[-1], Markdown):
+            merged[-1] = join("\n\n", [merged[-1], block])
+        else:
+            merged.append(block)
+    return merged

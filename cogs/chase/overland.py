@@ -1,0 +1,114 @@
+"""How an overland chase is shown."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from bot.rules.abilities import Ability
+from bot.rules.chase.actions import CutLoose
+from bot.rules.chase.field import Field
+from bot.rules.chase.overland import AGREE, DECLINE, LEG, NIGHT, PRESS_ON, REST, RUN_ON, Overland
+from bot.rules.chase.scene import Poll
+from bot.rules.d20 import signed
+from bot.rules.names import listed
+from bot.rules.scene import Action
+from bot.rules.vote import Ballot
+from bot.ui import rolling
+from bot.ui.card import Block
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+from cogs.chase import asking
+from cogs.chase.race import RaceView, about, estimated
+from cogs.chase.track import Token
+from cogs.chase.wording import CHOICES
+
+_RULES = {
+    PRESS_ON: "each side rolls d20 + its worst Constitution, and the gap moves by the difference.",
+    REST: "a short rest, which restores endurance and scores 0.",
+    NIGHT: "roll twice, and get no long rest.",
+    RUN_ON: "press on, leg after leg, until something happens.",
+}
+
+
+class OverlandView(RaceView[Overland]):
+    name: ClassVar[str] = "Overland"
+
+    def beat(self, scene: Overland) -> str:
+        return scene.leg
+
+    def tokens(self, stage: Stage[Overland], field: Field) -> list[tuple[Token, str]]:
+        return [(Token("P", field.party[0].at, "party"), "the party")]
+
+    def shelter(self, scene: Overland, field: Field) -> tuple[int | None, str] | None:
+        if scene.course.shelter is None:
+            return None
+        left = scene.course.shelter - scene.travelled
+        return None, f"{left} {scene.leg}{'s' * (left > 1)}"
+
+    def runners(self, stage: Stage[Overland], field: Field) -> Sequence[Block]:
+        scene, party = stage.scene, stage.party
+        blocks: list[Block] = [_strain(scene, field)]
+        # Whether someone stays behind comes first, as it changes the leg's odds.
+        for poll in scene.open_polls(party)[:1]:
+            odds = self._odds(stage, poll) if scene.settings.odds_are_public else {}
+            text = lines(self._question(stage, poll), asking.ballots(scene, poll))
+            blocks += [text, asking.vote_buttons(stage, poll, odds)]
+        if choosing := scene.choosing(party):
+            blocks.append(md("**{name}** stays behind. How?", name=choosing[0].name))
+        blocks.append(lines(*(rolling.line(scene, call) for call in scene.calls(party))))
+        cuts = [(r.sheet.name, CutLoose(character=r.id)) for r in scene.slowest(field.party)]
+        return [*blocks, stage.menu("Cut loose the slowest…", stage.any_gm, cuts)]
+
+    def hidden_odds(self, stage: Stage[Overland]) -> Markdown | None:
+        polls = stage.scene.open_polls(stage.party)
+        if not polls or stage.scene.settings.odds_are_public:
+            return super().hidden_odds(stage)
+        odds = self._odds(stage, polls[0]).items()
+        return lines(*(md("**{choice}:** {n}", choice=CHOICES[choice], n=n) for choice, n in odds))
+
+    def changes(self, stage: Stage[Overland]) -> list[tuple[str, Action]]:
+        slowest = stage.scene.slowest(stage.scene.field(stage.party).foes)
+        cuts = [(f"{r.sheet.name}: left behind", CutLoose(character=r.id)) for r in slowest]
+        return [*super().changes(stage), *cuts]
+
+    def _question(self, stage: Stage[Overland], poll: Poll) -> Markdown:
+        if poll.number == LEG:
+            rules = (md("-# **{c}:** {rule}", c=CHOICES[c], rule=_RULES[c]) for c in poll.options)
+            return lines(*rules)
+        leaving = stage.party.get(poll.number)
+        line = "**{name}**, will you stay behind?" if leaving.player else "Leave **{name}** behind?"
+        return md(line + " The rest would use the next-worst Constitution.", name=leaving.name)
+
+    def _odds(self, stage: Stage[Overland], poll: Poll) -> dict[str, str]:
+        scene = stage.scene
+        if poll.number == LEG:
+            futures = {
+                plan: scene.but(decided={LEG: Ballot(choice=plan)}) if plan != PRESS_ON else scene
+                for plan in scene.foe_plans
+            }
+        else:
+            futures = {AGREE: scene.but(left_out=(*scene.left_out, poll.number)), DECLINE: scene}
+        return {
+            choice: about(estimated(then, stage.party).wins) for choice, then in futures.items()
+        }
+
+
+def _strain(scene: Overland, field: Field) -> Markdown:
+    running = [racer for racer in field.party if racer.running]
+    worst = min((racer.sheet.modifier(Ability.CON) for racer in running), default=0)
+    slowest = listed(racer.sheet.name for racer in scene.slowest(field.party))
+    at_risk = [
+        f"{r.sheet.name} (over {min(19, r.constitution)})" for r in running if scene.at_risk(r)
+    ]
+    tired = [
+        f"{r.sheet.name} {r.stamina.exhaustion}"
+        for r in (*field.party, *field.foes)
+        if r.stamina.exhaustion
+    ]
+    fallen = listed(racer.sheet.name for racer in field.party if not racer.running)
+    told = {
+        "Worst Constitution: {}": f"{signed(worst)}{f' ({slowest})' if slowest else ''}",
+        "💨 This leg, the party's die may exhaust {}.": listed(at_risk),
+        "Exhaustion: {}": ", ".join(tired),
+        "-# Carried: {}" if scene.fleeing else "-# Unable to run: {}": fallen,
+    }
+    return lines(*(md(line.format("{text}"), text=text) for line, text in told.items() if text))

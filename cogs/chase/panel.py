@@ -1,0 +1,102 @@
+"""A chase's part of the GM's panel."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bot.rules.chase.actions import CallIt, Carry, CastVote, Choose, Decide
+from bot.rules.chase.scene import Chase
+from bot.rules.names import listed
+from bot.rules.scene import Action, Actor
+from bot.rules.vote import seats, spoken_for
+from bot.ui import rolling
+from bot.ui.card import Block, Button
+from bot.ui.scenery import casting
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, clip, lines, md
+from cogs.chase.wording import CHOICES, ROLLS, RULINGS
+
+_NAMES_SHOWN = 50
+_MOST_MENUS = 3
+
+
+def blocks(
+    stage: Stage[Any],
+    gm: Actor,
+    odds: Markdown | None,
+    controls: Sequence[Button],
+    changes: Sequence[tuple[str, Action]],
+) -> list[Block]:
+    """List every control. The rules empty those that do not apply now."""
+    scene: Chase = stage.scene
+    if scene.over:
+        return [_arrivals(scene), list(controls)]
+    rulings = [(f"Call it: {RULINGS[result]}", CallIt(result=result)) for result in scene.rulings]
+    return [
+        lines(_secret_dcs(stage), odds),
+        _for_everyone(stage),
+        [*rolling.controls(stage, gm), *controls],
+        *stage.menus("Answer for…", gm, _answers(stage))[:_MOST_MENUS],
+        *rolling.edges(stage, gm)[:2],
+        stage.menu("Change the chase…", gm, [*changes, *rulings, *_carrying(stage)]),
+        *casting(stage, gm),
+    ]
+
+
+def _for_everyone(stage: Stage[Any]) -> list[Button]:
+    """Answer the first open question for all who have yet to."""
+    scene: Chase = stage.scene
+    if polls := scene.open_polls(stage.party):
+        poll = polls[0]
+        whose = f" for {poll.voters[0].name}'s group" if len(scene.polls(stage.party)) > 1 else ""
+        actions: list[tuple[str, Action]] = [
+            (f"{CHOICES[choice]} · decide{whose}", Decide(poll=poll.number, choice=choice))
+            for choice in poll.options
+        ]
+    elif choosing := scene.choosing(stage.party):
+        actions = [
+            (f"{CHOICES[choice]} · everyone left", Choose(choice=choice, rest=True))
+            for choice in scene.choices(stage.party)[choosing[0].id]
+        ]
+    else:
+        actions = []
+    return [Button(label, stage.play(action), "primary") for label, action in actions]
+
+
+def _answers(stage: Stage[Any]) -> Iterator[tuple[str, Action]]:
+    scene: Chase = stage.scene
+    for character, choices in scene.choices(stage.party).items():
+        for choice in choices:
+            name = stage.party.get(character).name
+            yield f"{name}: {CHOICES[choice]}", Choose(choice=choice, character=character)
+    for poll in scene.open_polls(stage.party):
+        for seat in seats(poll.voters):
+            names = clip(listed(c.name for c in spoken_for(poll.voters, seat)), _NAMES_SHOWN)
+            for choice in poll.options:
+                vote = CastVote(poll=poll.number, choice=choice, seat=seat)
+                yield f"{names}: {CHOICES[choice]}", vote
+
+
+def _carrying(stage: Stage[Any]) -> Iterator[tuple[str, Action]]:
+    scene: Chase = stage.scene
+    for fallen in (c for c in scene.still_in(stage.party) if c.id in scene.carriers):
+        for carrier in scene.still_in(stage.party):
+            label = f"{carrier.name} carries {fallen.name}"
+            yield label, Carry(character=fallen.id, carrier=carrier.id)
+
+
+def _secret_dcs(stage: Stage[Any]) -> Markdown | None:
+    dcs = stage.scene.dcs(stage.party) if stage.scene.settings.dcs == "gm" else {}
+    named = " · ".join(f"{ROLLS[purpose]} {dc}" for purpose, dc in dcs.items())
+    return md("**DCs:** {named}", named=named) if named else None
+
+
+def _arrivals(scene: Chase) -> Markdown | None:
+    late: dict[tuple[int, int], list[str]] = {}
+    for fate in scene.fates:
+        if fate.rounds_late:
+            late.setdefault((fate.rounds_late, fate.group), []).append(fate.name)
+    told = [
+        md("- **{names}**: after {n} round{s}", names=listed(names), n=n, s="s" * (n > 1))
+        for (n, _), names in sorted(late.items())
+    ]
+    return lines(md("**Who arrives late.** Only you see this."), *told) if told else None

@@ -1,0 +1,174 @@
+"""How a pursuit is shown."""
+
+from collections.abc import Sequence
+
+from bot.rules.chase import odds
+from bot.rules.chase.actions import CallHelpers, HoldRerolls, LineUp, SpendReroll
+from bot.rules.chase.events import Verdict
+from bot.rules.chase.groups import Group
+from bot.rules.chase.pursuit import SEARCH, SPLIT, TOGETHER, TRIES, Attempt, Pursuit, Role
+from bot.rules.names import listed
+from bot.rules.scene import Action, Actor
+from bot.ui import rolling
+from bot.ui.card import Block, Button
+from bot.ui.scenery import percent, small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+from cogs.chase import asking
+from cogs.chase.groups import GroupsView, Odds, at_dc
+from cogs.chase.wording import HELPERS
+
+_SEARCH = (
+    "**Search party**\n-# One leader rolls Persuasion or Investigation, and whoever presses first"
+    " leads. 10 brings one reroll for the pursuit, 15 two, and 20 three."
+)
+_LEADERS_SHOWN = 3
+_LINE_UPS_SHOWN = 2
+
+
+class PursuitView(GroupsView[Pursuit]):
+    def title(self, scene: Pursuit) -> str:
+        return f"Pursuit: try {scene.beat} of {TRIES}"
+
+    def step(self, stage: Stage[Pursuit], group: Group) -> str:
+        plan = stage.scene.plan(stage.party, group)
+        return {None: "How do you hunt?", TOGETHER: "Closing in", SPLIT: "Hammer and anvil"}[plan]
+
+    def rule(self, stage: Stage[Pursuit], choice: str) -> str:
+        dc = at_dc(stage.scene, stage.scene.dc)
+        if choice == TOGETHER:
+            return f"Athletics or Perception{dc}. If half pass, you close in."
+        return (
+            f"a hammer rolls Athletics or Intimidation, an anvil Stealth or Perception{dc}."
+            " If more than half of each pass, the quarry is cornered."
+        )
+
+    def odds(self, stage: Stage[Pursuit], group: Group) -> dict[str, Odds]:
+        scene, runners = stage.scene, stage.scene.running(stage.party, group)
+        attempts = {TOGETHER: {Role.TOGETHER: runners}, SPLIT: odds.best_split(scene, runners)}
+        return {choice: _odds(scene, attempt) for choice, attempt in attempts.items()}
+
+    def outcome(self, verdict: Verdict) -> str:
+        return f"Try {verdict.beat}, {verdict.move}: {'success' if verdict.success else 'failure'}"
+
+    def body(self, stage: Stage[Pursuit]) -> Sequence[Block]:
+        scene, party = stage.scene, stage.party
+        fallen = [c.name for c in scene.cast(party) if c not in scene.runners(scene.cast(party))]
+        behind = md("-# Unable to run, and left behind: {names}", names=listed(fallen))
+        if scene.searching:
+            leaders = (rolling.line(scene, call) for call in scene.calls(party)[:_LEADERS_SHOWN])
+            return [lines(md(_SEARCH), *leaders)]
+        return [*super().body(stage), lines(behind if fallen else None, _helpers(stage))]
+
+    def under_way(self, stage: Stage[Pursuit], group: Group) -> Sequence[Block]:
+        scene, party = stage.scene, stage.party
+        rule, attempt = self.decision(stage, group), scene.attempt(party, group)
+        if scene.plan(party, group) != SPLIT:
+            return [lines(rule, self.rolls(stage, group))]
+        runners = scene.running(party, group)
+        if attempt is None:
+            all_on_one_side = all(c.id in scene.picks for c in runners)
+            warning = md("⚠️ Each side needs someone.") if all_on_one_side else None
+            best = self.odds(stage, group)[SPLIT].full if scene.settings.odds_are_public else None
+            return [lines(rule, small(best), asking.picks(scene, runners), warning)]
+        chance = _odds(scene, attempt, named=False).full if scene.settings.odds_are_public else None
+        sides = (
+            lines(
+                md("{side}: {n} must pass", side=role.title(), n=role.needs(len(there))),
+                *(rolling.line(scene, scene.call(character, role)) for character in there),
+            )
+            for role, there in attempt.items()
+        )
+        return [lines(rule, small(chance), *sides)]
+
+    def buttons(self, stage: Stage[Pursuit]) -> list[Button]:
+        public = _line_ups(stage) if stage.scene.settings.odds_are_public else []
+        return [*super().buttons(stage), *public]
+
+    def questions(self, stage: Stage[Pursuit]) -> Sequence[Block]:
+        scene = stage.scene
+        if not (failed := scene.rerollable(stage.party)) or scene.search is None:
+            return []
+        spends = [
+            (
+                f"{r.name} · {percent(float(r.roll.check.chance()))}"
+                if scene.settings.odds_are_public
+                else r.name,
+                SpendReroll(character=r.roller),
+            )
+            for r in failed
+        ]
+        leader = stage.party.get(scene.search.leader).name
+        return [
+            md("**{leader}**, this try has failed so far. Spend a reroll?", leader=leader),
+            stage.menu("Reroll for…", stage.any_gm, spends),
+            [Button("Hold the rerolls", stage.play(HoldRerolls()))],
+        ]
+
+    def summons(self, stage: Stage[Pursuit]) -> asking.Summons:
+        scene, party = stage.scene, stage.party
+        asked = super().summons(stage)
+        if scene.over:
+            return asked
+        if scene.searching and (owed := scene.owed(party)):
+            likeliest = party.get(owed[0].roller)
+            return {SEARCH: (stage.users([likeliest.player]), "lead the search party?")}
+        if scene.search and scene.rerollable(party):
+            leader = party.get(scene.search.leader)
+            asked[f"rerolls {scene.phase}"] = stage.users([leader.player]), "spend a reroll?"
+        stuck = [
+            character.player
+            for group in scene.groups
+            if scene.plan(party, group) == SPLIT and not scene.attempt(party, group)
+            for character in scene.running(party, group)
+        ]
+        if stuck and not scene.choosing(party):
+            asked[f"sides {scene.phase}"] = stage.users(stuck), "someone must change sides."
+        return asked
+
+    def controls(self, stage: Stage[Pursuit], gm: Actor) -> list[Button]:
+        return [] if stage.scene.over else _line_ups(stage)
+
+    def changes(self, stage: Stage[Pursuit]) -> list[tuple[str, Action]]:
+        return [
+            ("Helpers are at hand for a search party", CallHelpers(at_hand=True)),
+            ("No helpers are at hand", CallHelpers(at_hand=False)),
+        ]
+
+
+def line_up(attempt: Attempt) -> str:
+    smaller = min(attempt, key=lambda role: len(attempt[role]))
+    return f"{listed(c.name for c in attempt[smaller])} as the {smaller}"
+
+
+def _odds(scene: Pursuit, attempt: Attempt, *, named: bool = True) -> Odds:
+    chance = odds.pursuing(scene, attempt)
+    best = f" at best, with {line_up(attempt)}" if named and len(attempt) > 1 else ""
+    later = f"; {percent(chance.in_all)} by the last try" if scene.beat < TRIES else ""
+    now = percent(chance.now)
+    return Odds(now, md("**{now}** {rest}.", now=now, rest=f"this try{best}{later}"))
+
+
+def _line_ups(stage: Stage[Pursuit]) -> list[Button]:
+    scene, party = stage.scene, stage.party
+    sorting = [
+        g for g in scene.groups if scene.plan(party, g) == SPLIT and not scene.attempt(party, g)
+    ]
+    buttons = []
+    for group in sorting[:_LINE_UPS_SHOWN]:
+        runners = scene.running(party, group)
+        hammer = odds.best_split(scene, runners)[Role.HAMMER]
+        action = LineUp(
+            group=group.number, hammer=sum(1 << group.members.index(c.id) for c in hammer)
+        )
+        whose = f" · {runners[0].name}'s group" if len(sorting) > 1 else ""
+        buttons.append(Button(f"Best line-up{whose}", stage.play(action), "success"))
+    return buttons
+
+
+def _helpers(stage: Stage[Pursuit]) -> Markdown | None:
+    if (search := stage.scene.search) is None:
+        return None
+    spent = search.rerolls < search.brought
+    left = f" Rerolls left: {search.rerolls}." if spent else ""
+    return md("-# {told}", told=f"The search party brought {HELPERS[search.brought]}.{left}")

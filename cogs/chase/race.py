@@ -1,0 +1,225 @@
+"""What the cards of the chases by distance share: the track, the gap, the odds and tiring."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import ClassVar, TypeVar, get_args
+
+from bot.rules.character import Party
+from bot.rules.chase.actions import CallIt, OrderFoes, RuleOnDeath, TakeRest
+from bot.rules.chase.estimate import Estimate, estimate
+from bot.rules.chase.events import Twist
+from bot.rules.chase.field import Field
+from bot.rules.chase.race import Race
+from bot.rules.rolls.round import Round
+from bot.rules.scene import Action, Actor
+from bot.rules.stamina import Rest
+from bot.table.dice import SeededDice
+from bot.ui import rolling
+from bot.ui.card import Block, Button, Image
+from bot.ui.scenery import small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md, plain
+from cogs.chase import asking, result, wording
+from cogs.chase.track import Token, Track, draw
+from cogs.chase.view import ChaseView
+
+R = TypeVar("R", bound=Race)
+
+_MOMENTS_SHOWN = 8
+# Over a stretch of many rounds, these would bury what matters.
+_MINOR = (Twist.SLOWED, Twist.BLOCKED, Twist.HELD_NERVE)
+
+
+class RaceView(ChaseView[R]):
+    name: ClassVar[str]
+
+    @abstractmethod
+    def beat(self, scene: R) -> str:
+        """Say what one beat is called."""
+
+    @abstractmethod
+    def tokens(self, stage: Stage[R], field: Field) -> list[tuple[Token, str]]:
+        """Give the party's tokens, each with whom it stands for."""
+
+    @abstractmethod
+    def shelter(self, scene: R, field: Field) -> tuple[int | None, str] | None:
+        """Give where shelter is on the track, and how far off."""
+
+    @abstractmethod
+    def runners(self, stage: Stage[R], field: Field) -> Sequence[Block]:
+        """Give the rule in a line, and show what each runner is being asked."""
+
+    def title(self, scene: R) -> str:
+        return f"{self.name}: {self.beat(scene)} {scene.beat}"
+
+    def lately(self, scene: R) -> Markdown | None:
+        if (stretch := scene.stretch) is None:
+            return None
+        beat, gap = self.beat(scene).title(), result.length(scene, stretch.gap)
+        many = stretch.last > stretch.first
+        when = f"{beat}s {stretch.first}–{stretch.last}" if many else f"{beat} {stretch.last}"
+        line = (
+            "the gap went from {was} to {gap}."
+            if stretch.gap != stretch.gap_before
+            else "the gap stayed at {gap}."
+        )
+        if stretch.last == 0:
+            when, line = (
+                "Breaking away",
+                "the gap opened to {gap}." if stretch.gap else "no gap opened.",
+            )
+        moments = [m for m in scene.moments if not (many and m.what in _MINOR)]
+        told = map(wording.happened, moments[-_MOMENTS_SHOWN:])
+        head = md("**{when}:** " + line, when=when, was=stretch.gap_before, gap=gap)
+        return join(" ", [head, *told])
+
+    def last_rolls(self, scene: R) -> Markdown:
+        rolls: dict[int, list[Markdown]] = {}
+        names = {rolled.roller: rolled.name for rolled in scene.last_rolls}
+        for rolled in scene.last_rolls:
+            rolls.setdefault(rolled.roller, []).append(rolling.working(rolled))
+
+        def one(roller: int) -> Markdown:
+            far = scene.covered.get(roller)
+            covered = "" if far is None else f", {result.length(scene, far)}"
+            told = join("; ", rolls[roller])
+            return md("-# {who}: {told}", who=names[roller] + covered, told=told)
+
+        return lines(*map(one, rolls))
+
+    def body(self, stage: Stage[R]) -> Sequence[Block]:
+        scene, field = stage.scene, stage.scene.field(stage.party)
+        if not field.party:
+            return [result.fates(scene)]
+        if scene.stage in ("attacks", "break", "choose"):
+            return [result.fates(scene), *self.runners(stage, field)]
+        standing = self._standing(scene, field)
+        odds = self.hidden_odds(stage) if scene.settings.odds_are_public else None
+        words = lines(standing, small(odds), _warning(scene, field), result.fates(scene))
+        if scene.stage == "undecided":
+            asked = md("⚖️ Still undecided, so the GM calls it.")
+            return [self._track(stage, field), lines(words, asked)]
+        return [self._track(stage, field), words, *self.runners(stage, field)]
+
+    def buttons(self, stage: Stage[R]) -> list[Button]:
+        scene = stage.scene
+        if scene.stage != "undecided":
+            return super().buttons(stage)
+        labels = {
+            "escaped": "Quarry escapes",
+            "caught": "Quarry is caught",
+            "overland": "Go overland",
+        }
+        return [Button(labels[r], stage.play(CallIt(result=r)), "primary") for r in scene.rulings]
+
+    def questions(self, stage: Stage[R]) -> Sequence[Block]:
+        if not (dying := stage.scene.dying(stage.party)):
+            return []
+        dies = RuleOnDeath(character=dying[0].id, dies=True)
+        return [
+            md("💀 **{name}** is at exhaustion 6, which is death. GM, is it?", name=dying[0].name),
+            [
+                Button("Collapses, at level 5", stage.play(dies.but(dies=False)), "primary"),
+                Button("Dies", stage.play(dies), "danger"),
+            ],
+        ]
+
+    def summons(self, stage: Stage[R]) -> asking.Summons:
+        scene, gms = stage.scene, list(stage.gms)
+        asked: asking.Summons = {}
+        if not scene.over:
+            wave = sum(scene.orders.hits.values()), scene.orders.distraction, len(scene.fates)
+            asked = asking.summons(stage, wave)
+            if scene.stage == "undecided":
+                asked["undecided"] = gms, "call the chase."
+            if scene.stage == "attacks":
+                asked["attacks"] = gms, "did the opportunity attacks hit?"
+        for character in scene.dying(stage.party)[:1]:
+            asked[f"dying {character.id}"] = gms, "someone is at exhaustion 6."
+        return asked
+
+    def hidden_odds(self, stage: Stage[R]) -> Markdown | None:
+        if stage.scene.stage not in ("run", "hide"):
+            return None
+        chance = estimated(stage.scene, stage.party)
+        aim = "that everyone gets away" if stage.scene.fleeing else "to make the catch"
+        undecided = f", and {about(chance.undecided)} that it stays undecided"
+        rest = aim + " if all keep going" + undecided * (chance.undecided >= 0.075)
+        return md("Odds: **{wins}** {rest}.", wins=about(chance.wins), rest=rest)
+
+    def controls(self, stage: Stage[R], gm: Actor) -> list[Button]:
+        rests = [TakeRest(rest=rest) for rest in get_args(Rest)]
+        return [
+            Button(f"Take {wording.RESTS[rest.rest]}", stage.play(rest))
+            for rest in rests
+            if stage.scene.allows(stage.party, gm, rest)
+        ]
+
+    def changes(self, stage: Stage[R]) -> list[tuple[str, Action]]:
+        this = f"This {self.beat(stage.scene)}"
+        return [
+            (f"{this}, the foes {wording.FOE_PLANS[plan]}", OrderFoes(plan=plan))
+            for plan in stage.scene.foe_plans
+        ]
+
+    def _standing(self, scene: R, field: Field) -> Markdown:
+        goals = []
+        if scene.escape_at:
+            goals.append(f"at a gap of {result.length(scene, scene.escape_at)}")
+        if shelter := self.shelter(scene, field):
+            goals.append(f"at shelter, {shelter[1]} on")
+        who = "You escape" if scene.fleeing else "The quarry escapes"
+        escape = (
+            f"{who} {', or '.join(goals)}." if goals else "No gap is wide enough to escape here."
+        )
+        plan = scene.orders.foes
+        foes = f"This {self.beat(scene)} the foes {wording.FOE_PLANS[plan]}." if plan else ""
+        gap = md("**Gap: {gap}.**", gap=result.length(scene, field.gap))
+        return join(
+            " ", [gap, plain(escape) if goals or scene.kind != "dash" else None, plain(foes)]
+        )
+
+    def _track(self, stage: Stage[R], field: Field) -> Image:
+        scene, foes_at = stage.scene, field.foes[0].at
+        tokens = self.tokens(stage, field)
+        goals = [(field.lead + scene.escape_at, "escape")] if scene.escape_at else []
+        if (shelter := self.shelter(scene, field)) and shelter[0] is not None:
+            goals.append((shelter[0], "shelter"))
+        gap = field.lead, field.lead + field.gap, f"gap {result.length(scene, field.gap)}"
+        track = Track((Token("F", foes_at, "foes"), *(t for t, _ in tokens)), gap, tuple(goals))
+        places = "; ".join(
+            f"{token.label}, {name}, {apart(scene, token.at, foes_at)}" for token, name in tokens
+        )
+        return Image(draw(track), f"The track, with a {gap[2]}. F is the foes. {places}.")
+
+
+def apart(scene: Race, at: int, foes_at: int) -> str:
+    return f"{result.length(scene, abs(at - foes_at))} {'ahead' if at > foes_at else 'behind'}"
+
+
+def about(chance: float) -> str:
+    """Round to the nearest 5%, as a few hundred plays can tell no finer, nor show a certainty."""
+    return f"about {min(99, max(1, 5 * round(20 * chance)))}%"
+
+
+def estimated(scene: Race, party: Party) -> Estimate:
+    """Estimate from the start of the beat, so that one estimate serves all of its presses."""
+    bare = scene.but(round=Round(), votes={}, changes=(), last_rolls=(), quotes=())
+    if scene.kind == "dash":
+        bare = bare.but(picks={}, orders=scene.orders.but(complications={}))
+    return _estimated(type(scene), bare.model_dump_json(), party.model_dump_json())
+
+
+@lru_cache(maxsize=128)
+def _estimated(kind: type[Race], state: str, party: str) -> Estimate:
+    scene = kind.model_validate_json(state)
+    return estimate(scene, scene.field(Party.model_validate_json(party)), SeededDice(scene.seed))
+
+
+def _warning(scene: Race, field: Field) -> Markdown | None:
+    party_is_faster = scene.hopeless(field)
+    if party_is_faster is None:
+        return None
+    faster = "The party is" if party_is_faster else "The foes are"
+    return md("⚠️ {faster} at least twice as fast. The GM may simply call it.", faster=faster)

@@ -1,0 +1,101 @@
+"""The card of a chase that is over."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.rules.chase.outcome import End, Fate
+from bot.rules.chase.overland import Overland
+from bot.rules.chase.scene import Chase
+from bot.rules.names import listed
+from bot.ui.card import Block, Divider
+from bot.ui.roster import sheet_changes
+from bot.ui.scenery import heading
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md
+from cogs.chase import narration
+
+_TITLES = {
+    (True, "escaped"): "The party gets clear",
+    (True, "caught"): "The chase ends in a fight",
+    (True, "divided"): "Not everyone gets away",
+    (True, "stranded"): "Nobody is left running",
+    (False, "escaped"): "The quarry is gone",
+    (False, "caught"): "The quarry is caught",
+}
+_ENDS = {
+    End.CLOSED_IN: "closed in. A fight starts with everyone within 10 ft.",
+    End.CORNERED: "cornered the quarry. A fight starts with every exit blocked.",
+    End.LATE: "on the way, 1d6 rounds into the fight. Only the GM knows how many.",
+    End.CAUGHT_UP: "caught up. Any fight starts within reach of the quarry.",
+    End.TRAILING: "{distance} behind when it starts.",
+    End.OUTRUN: "left with no quarry.",
+    End.BEHIND: "stayed behind.",
+    End.CLEAR: "clear.",
+    End.SHELTERED: "safe in shelter.",
+    End.HIDDEN: "hidden, and clear.",
+    End.ALONE: "ran on alone, {distance} ahead. If the foes follow, that is a chase of its own.",
+    End.TURNED: "turned to fight. It starts up to 60 ft apart, and in sight.",
+    End.CAUGHT: (
+        "caught. A fight starts with the exits blocked,"
+        " and the foes roll initiative with advantage."
+    ),
+    End.WENT_BACK: "went back to help, joining that fight from hiding about 60 ft away.",
+    End.OVERTAKEN: "caught. A fight starts with the foes within reach.",
+    End.TURNED_BACK: "turned back, joining that fight from {distance} away.",
+    End.HELD: "never got away, so that fight goes on.",
+    End.FOUND: "hid, but the foes found the place. A fight starts there, without the others.",
+    End.STAND: "made a stand. A fight starts when the foes come up, without the others.",
+    End.STRANDED: "unable to run. The GM says what happens.",
+}
+
+
+def title_of(scene: Chase, title: str) -> Markdown:
+    verb = "Fleeing" if scene.fleeing else "Chasing"
+    return heading(title, scene.situation.but(stakes=""), verb=verb)
+
+
+def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], list[Block]]:
+    """Give what goes above the last beat's working, and what goes below."""
+    scene: Chase = stage.scene
+    ending = scene.ending
+    if ending is None:
+        top: list[Block] = [title_of(scene, "The chase is called off"), md("The GM ended it.")]
+    elif ending.result == "overland":
+        top = [title_of(scene, "The chase goes on overland")]
+    else:
+        title = _TITLES[scene.fleeing, ending.result]
+        top = [title_of(scene, title), Divider(), join(" ", narration.tell(scene, ending))]
+    changes = sheet_changes(scene.changes, scene.settings)
+    return [*top, Divider(), fates(scene)], [Divider(), changes, *questions, stage.footer]
+
+
+def fates(scene: Chase) -> Markdown:
+    """Say where everyone is whose chase is over, a line for each place."""
+    together: dict[tuple[End, int, int | None], list[Fate]] = {}
+    for fate in scene.fates:
+        apart = 0 if fate.end.away else fate.group
+        distance = fate.distance if "{distance}" in _ENDS[fate.end] else None
+        together.setdefault((fate.end, apart, distance), []).append(fate)
+    order = list(_ENDS)
+    return lines(
+        *(
+            md(
+                "- **{names}**: " + _ENDS[end],
+                names=_names(there),
+                distance=length(scene, far or 0),
+            )
+            for (end, _, far), there in sorted(
+                together.items(), key=lambda item: (order.index(item[0][0]), item[0][2] or 0)
+            )
+        )
+    )
+
+
+def length(scene: Chase, distance: int) -> str:
+    if not isinstance(scene, Overland):
+        return f"{distance} ft"
+    return f"{distance} {'furlong' if scene.leg == 'hour' else 'mile'}{'s' * (distance != 1)}"
+
+
+def _names(there: Sequence[Fate]) -> str:
+    return listed(f"{fate.name} (carried)" if fate.carried_by else fate.name for fate in there)

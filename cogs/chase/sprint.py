@@ -1,0 +1,131 @@
+"""How a footrace and a dash chase are shown: a numbered line for each runner."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import TypeVar
+
+from bot.rules.chase.actions import RunOn, SetCover
+from bot.rules.chase.course import Cover
+from bot.rules.chase.field import Field, Racer
+from bot.rules.chase.sprint import STOP, Sprint
+from bot.rules.rolls.round import Call
+from bot.rules.scene import Action
+from bot.ui import rolling
+from bot.ui.card import Block, Button
+from bot.ui.scenery import small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md, plain
+from cogs.chase import asking
+from cogs.chase.race import RaceView, apart
+from cogs.chase.track import Token
+from cogs.chase.wording import CHOICES, ROLLS
+
+S = TypeVar("S", bound=Sprint)
+
+_COVERS = {
+    Cover.THICK: "thick, like a city or a deep forest",
+    Cover.MIDDLING: "middling, like a town or woods",
+    Cover.THIN: "thin, like hills or rocks",
+    Cover.NONE: "none, so never out of sight",
+}
+_CHOOSE = (
+    "The foes stop for their catch. Each of the rest can **Run on** and be clear, or **Turn back**."
+)
+
+
+class SprintView(RaceView[S]):
+    @abstractmethod
+    def rule(self, stage: Stage[S], field: Field) -> Markdown:
+        """Give the rule of this stage in a line."""
+
+    @abstractmethod
+    def reserve(self, scene: S, racer: Racer) -> str:
+        """Say what a runner has left before risking exhaustion."""
+
+    def cause(self, scene: S, call: Call) -> str:
+        """Name what a roll is for, unless it is the usual one."""
+        return ROLLS[call.purpose]
+
+    def beat(self, scene: S) -> str:
+        return "round"
+
+    def tokens(self, stage: Stage[S], field: Field) -> list[tuple[Token, str]]:
+        return [
+            (Token(str(_number(stage, r)), r.at, "party" if r.running else "out"), r.sheet.name)
+            for r in field.party
+        ]
+
+    def shelter(self, scene: S, field: Field) -> tuple[int | None, str] | None:
+        if scene.shelter is None:
+            return None
+        return scene.shelter, f"{scene.shelter - min(racer.at for racer in field.quarry)} ft"
+
+    def runners(self, stage: Stage[S], field: Field) -> Sequence[Block]:
+        scene, calls = stage.scene, stage.scene.calls(stage.party)
+        if scene.stage == "choose":
+            return [lines(md(_CHOOSE), asking.picks(scene, (racer.sheet for racer in field.party)))]
+        each = (self._runner(stage, field, racer, calls) for racer in field.party)
+        carried = small(asking.carried(stage, scene.still_in(stage.party)))
+        return [lines(self.rule(stage, field), *each, self._foes(scene, field), carried)]
+
+    def buttons(self, stage: Stage[S]) -> list[Button]:
+        buttons = super().buttons(stage)
+        if stage.scene.allows(stage.party, stage.any_gm, RunOn()):
+            last = next(
+                (n for n, b in enumerate(buttons) if b.label == CHOICES[STOP]), len(buttons)
+            )
+            buttons.insert(last, Button("Run on", stage.play(RunOn()), "success"))
+        return buttons
+
+    def changes(self, stage: Stage[S]) -> list[tuple[str, Action]]:
+        covers = [(f"Cover: {label}", SetCover(cover=cover)) for cover, label in _COVERS.items()]
+        return [*super().changes(stage), *covers]
+
+    def _runner(self, stage: Stage[S], field: Field, racer: Racer, calls: list[Call]) -> Markdown:
+        scene = stage.scene
+        mine = [call for call in calls if call.roller == racer.id]
+        pick = scene.pick(racer.id)
+        owes = any(not scene.round.of(call.roller, call.purpose) for call in mine)
+        waiting = owes or racer.sheet in scene.choosing(stage.party) or scene.stage == "attacks"
+        out = not racer.running or pick == STOP
+        state = "stopped" if racer.pace else "cannot run"
+        facts = [apart(scene, racer.at, field.foes[0].at)] if racer.at != field.foes[0].at else []
+        facts += (
+            [state]
+            if out
+            else [*filter(None, [CHOICES.get(pick or "")]), self.reserve(scene, racer)]
+        )
+        facts += [f"exhaustion {racer.stamina.exhaustion}"] * bool(racer.stamina.exhaustion)
+        head = md(
+            "{mark} **{n} {name}** · {facts}",
+            mark="⏹️" if out else "⏳" if waiting else "🎲",
+            n=_number(stage, racer),
+            name=racer.sheet.name,
+            facts=" · ".join(facts),
+        )
+        return lines(head, *(small(self._roll(scene, call)) for call in mine))
+
+    def _roll(self, scene: S, call: Call) -> Markdown | None:
+        cause = self.cause(scene, call)
+        if rolled := scene.round.of(call.roller, call.purpose):
+            told = rolling.working(rolled)
+            cause = cause or ("Half distance" if rolled.way == "act" else "")
+        else:
+            call = scene.round.adjusted(call)
+            check = call.ways[call.best]
+            if not (cause or check.reasons):
+                return None
+            told = plain(rolling.preview(check, with_dc=True))
+        return join(": ", [plain(cause), told])
+
+    def _foes(self, scene: S, field: Field) -> Markdown:
+        foe = field.foes[0]
+        facts = [f"speed {scene.speed(foe)} ft"]
+        facts += [f"exhaustion {foe.stamina.exhaustion}"] * bool(foe.stamina.exhaustion)
+        facts += ["hit"] * (foe.id in scene.orders.hits)
+        return md("🟥 **F {name}** · {facts}", name=foe.sheet.name, facts=" · ".join(facts))
+
+
+def _number(stage: Stage[S], racer: Racer) -> int:
+    """Number a runner by when they joined the track, so that it never changes."""
+    return [runner for runner in stage.scene.track if runner > 0].index(racer.id) + 1

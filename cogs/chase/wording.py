@@ -1,0 +1,135 @@
+"""What the choices, rolls and events of a chase are called."""
+
+from bot.rules.chase.events import Chose, Happened, Stretch, Twist, Verdict
+from bot.rules.names import listed
+from bot.rules.scene import Event
+from bot.ui import rolling
+from bot.ui.text import Markdown, md
+
+CHOICES = {
+    "together": "Stick together",
+    "split": "Split up",
+    "hammer": "Hammer",
+    "anvil": "Anvil",
+    "run": "Run together",
+    "rout": "Rout",
+    "fight": "Turn and fight",
+    "leave": "Leave",
+    "go_back": "Go back",
+    "stop": "Stop",
+    "run_on": "Run on",
+    "turn_back": "Turn back",
+    "dash": "Dash",
+    "move": "Move",
+    "press_on": "Press on",
+    "rest": "Rest",
+    "night": "March all night",
+    "agree": "Agree",
+    "decline": "Decline",
+    "hide": "Hide",
+    "alone": "Run alone",
+    "stand": "Make a stand",
+}
+ROLLS = {
+    "pursue": "Pursuit",
+    "search": "Search party",
+    "slip": "Slip away",
+    "sneak": "Sneak out",
+    "run": "Run",
+    "stride": "Footrace",
+    "act": "Do something else, and cover half",
+    "hide": "Hide",
+    "obstacle": "Obstacle",
+    "missile": "Missile",
+    "dodge": "Break away",
+    "lure": "Hazard",
+    "snag": "Complication",
+    "strain": "Extra Dash",
+    "vanish": "Out of sight",
+    "march": "March",
+    "night": "Night march",
+}
+FOE_PLANS = {
+    "run": "run flat out",
+    "act": "do something else, and cover half",
+    "hide": "try to hide",
+    "dash": "Dash",
+    "move": "move without a Dash",
+    "press_on": "press on",
+    "rest": "rest",
+    "night": "march all night",
+}
+RULINGS = {
+    "escaped": "the quarry gets away",
+    "caught": "the quarry is caught",
+    "overland": "it becomes an overland chase",
+}
+RESTS = {"breather": "a breather", "short": "a short rest", "long": "a long rest"}
+HELPERS = (
+    "nobody",
+    "one helper and one reroll",
+    "three helpers and two rerolls",
+    "everyone at hand and three rerolls",
+)
+
+# The past tense needs no agreement, so a name may be one character or a pack of wolves.
+_TWISTS = {
+    Twist.CARRIED: "{name} took over carrying {detail}.",
+    Twist.CALLED: "The GM called it: {ruling}.",
+    Twist.HELPERS: "Helpers are at hand.",
+    Twist.NO_HELPERS: "No helpers are at hand.",
+    Twist.SEARCHED: "{name} raised a search party: {helpers}.",
+    Twist.HELD_REROLLS: "The rerolls were held back.",
+    Twist.HIT: "{name} took a hit for {amount}.",
+    Twist.NO_MORE_HITS: "The opportunity attacks are over.",
+    Twist.DISTRACTION: "The pursuers must roll {detail} this round.",
+    Twist.ORDERED: "The foes will {plan}.",
+    Twist.HIDING: "Hiding is allowed.",
+    Twist.NO_HIDING: "There is nowhere to hide.",
+    Twist.COVER: "The cover is now {detail}.",
+    Twist.CUT_LOOSE: "{name} may be left behind.",
+    Twist.LEFT_BEHIND: "{name} fell out of the chase.",
+    Twist.BLOCKED: "{name} met an obstacle, and covered nothing.",
+    Twist.SLOWED: "{detail}: {name} lost {amount} ft.",
+    Twist.HURT: "{detail}: {name} took {amount} damage.",
+    Twist.SEEN: "{name} tried to hide, but the pursuers looked in the right place.",
+    Twist.TIRED: "{name} reached **exhaustion {amount}**{aside}.",
+    Twist.FELL: "{name} went down.",
+    Twist.STOPPED: "{name} stopped.",
+    Twist.HELD_NERVE: "{name} kept going{aside}.",
+    Twist.LOST_NERVE: "{name} gave up{aside}.",
+    Twist.DISTRACTED: "{name} turned aside.",
+    Twist.RESTED: "{name} took {rest}.",
+    Twist.DIED: "{name} died of exhaustion.",
+    Twist.SPARED: "{name} collapsed, but lives.",
+}
+
+
+def happened(event: Happened) -> Markdown:
+    detail, inside = event.detail, event.what in (Twist.SLOWED, Twist.HURT)
+    return md(
+        _TWISTS[event.what],
+        name=event.name.replace("The ", "the ", 1) if inside and event.foe else event.name,
+        amount=event.amount,
+        detail=detail,
+        aside=f" ({detail})" if detail else "",
+        ruling=RULINGS.get(detail, ""),
+        plan=FOE_PLANS.get(detail, ""),
+        rest=RESTS.get(detail, ""),
+        helpers=HELPERS[min(event.amount, len(HELPERS) - 1)],
+    )
+
+
+def recount(event: Event) -> Markdown | None:
+    match event:
+        case Chose():
+            who = "The GM, for {names}," if event.by_gm else "{names}"
+            line = who + " chose **{choice}**."
+            return md(line, names=listed(event.names), choice=CHOICES[event.choice])
+        case Happened():
+            return happened(event)
+        case Stretch():
+            return md("The gap went from {was} to {gap}.", was=event.gap_before, gap=event.gap)
+        case Verdict():
+            return None  # the rolls or the vote before it say enough
+    return rolling.recount(event)
