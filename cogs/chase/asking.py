@@ -1,7 +1,7 @@
 """The questions on a chase's card: votes, choices made alone, and who is being waited for."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from bot.rules.character import Character
@@ -77,14 +77,20 @@ def summons(stage: Stage[Any], wave: object) -> Summons:
     polls = scene.open_polls(party)
     voters = [seat for poll in polls for seat in scene.vote_in(poll).waiting(poll.voters)]
     tied = [poll.number for poll in polls if scene.vote_in(poll).tied(poll.voters)]
-    choosing, owed = scene.choosing(party), scene.owed(party)
+    choices, choosing, owed = scene.choices(party), scene.choosing(party), scene.owed(party)
     rollers = [
         c for call in owed for c in ([call.character] if call.character else scene.cast(party))
     ]
     asked = {
-        f"vote {phase} {len(scene.polls(party))}": (stage.users(voters), _either(polls)),
+        f"vote {phase} {len(scene.polls(party))}": (
+            stage.users(voters),
+            _either({poll.options for poll in polls}),
+        ),
         f"tie {phase} {tied}": (list(stage.gms) if tied else [], "break the tie."),
-        f"choose {phase} {len(scene.decided)}": (_players(stage, choosing), "your choice."),
+        f"choose {phase} {len(scene.decided)}": (
+            _players(stage, choosing),
+            _either({choices[c.id] for c in choosing}),
+        ),
         f"roll {phase} {wave}": (_players(stage, rollers), "roll."),
     }
     for rolled in scene.held(party):
@@ -97,10 +103,10 @@ def _players(stage: Stage[Any], characters: Iterable[Character]) -> list[int]:
     return stage.users(character.player for character in characters)
 
 
-def _either(polls: Sequence[Poll]) -> str:
-    if len({poll.options for poll in polls}) != 1:
-        return "your group has a choice to make."
-    return listed((CHOICES[choice].lower() for choice in polls[0].options), "or") + "?"
+def _either(questions: set[tuple[str, ...]]) -> str:
+    if len(questions) != 1:
+        return "you have a choice to make."
+    return listed((CHOICES[choice].lower() for choice in questions.pop()), "or") + "?"
 
 
 def _button(

@@ -53,8 +53,8 @@ class FootraceView(SprintView[Footrace]):
         hazard = scene.orders.distraction
         return lines(
             md(
-                "-# Cover {stride}, in feet. **More** lets you act{hide}. **Run on** rolls for"
-                " everyone until something happens.",
+                "-# Cover {stride}, in feet. Wind is the rounds left before you risk exhaustion.\n"
+                "-# **More** lets you act{hide}. **Run on** rolls for all until something happens.",
                 stride=stride,
                 hide=Markdown(" or hide" * scene.hiding),
             ),

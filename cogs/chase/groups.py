@@ -9,7 +9,7 @@ from bot.rules.chase.events import Verdict
 from bot.rules.chase.groups import Group, OutOfSight
 from bot.rules.names import listed
 from bot.ui import rolling
-from bot.ui.card import Block
+from bot.ui.card import Block, Divider
 from bot.ui.scenery import small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
@@ -21,6 +21,7 @@ G = TypeVar("G", bound=OutOfSight)
 
 # A group's vote takes up to five of a message's forty components.
 _VOTES_SHOWN = 3
+_RULED_OFF = 4  # more groups than this go without a line between them
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class GroupsView(ChaseView[G]):
             if not (members := scene.members(party, group)):
                 continue
             several = len(scene.groups) > 1 or bool(scene.fates)
+            if any(blocks) and len(scene.groups) <= _RULED_OFF:
+                blocks.append(Divider())
             whose = plain(listed(c.name for c in members)) if several else None
             title = join(" · ", [md("**{step}**", step=self.step(stage, group)), whose])
             carried = small(asking.carried(stage, members))
@@ -116,7 +119,7 @@ class GroupsView(ChaseView[G]):
 
     def _option(self, stage: Stage[G], choice: str, odds: Odds | None) -> Markdown:
         rule = md("-# **{choice}:** {rule}", choice=CHOICES[choice], rule=self.rule(stage, choice))
-        return join(" ", [rule, odds.full if odds else None])
+        return lines(rule, md("-# ↳ {odds}", odds=odds.full) if odds else None)
 
 
 def at_dc(scene: OutOfSight, dc: int) -> str:

@@ -86,7 +86,10 @@ class RaceView(ChaseView[R]):
             told = join("; ", rolls[roller])
             return md("-# {who}: {told}", who=names[roller] + covered, told=told)
 
-        return lines(*map(one, rolls))
+        stretch = scene.stretch
+        many = stretch is not None and stretch.last > stretch.first
+        which = md("-# The last {beat}:", beat=self.beat(scene)) if many else None
+        return lines(which, *map(one, rolls))
 
     def body(self, stage: Stage[R]) -> Sequence[Block]:
         scene, field = stage.scene, stage.scene.field(stage.party)
@@ -199,8 +202,9 @@ def apart(scene: Race, at: int, foes_at: int) -> str:
 
 
 def about(chance: float) -> str:
-    """Round to the nearest 5%, as a few hundred plays can tell no finer, nor show a certainty."""
-    return f"about {min(99, max(1, 5 * round(20 * chance)))}%"
+    """Round to the nearest 5%, as a hundred plays or so can tell no finer, nor show a certainty."""
+    nearest = 5 * round(20 * chance)
+    return {0: "about 5% or less", 100: "about 95% or more"}.get(nearest, f"about {nearest}%")
 
 
 def estimated(scene: Race, party: Party) -> Estimate:

@@ -63,7 +63,9 @@ class SprintView(RaceView[S]):
     def runners(self, stage: Stage[S], field: Field) -> Sequence[Block]:
         scene, calls = stage.scene, stage.scene.calls(stage.party)
         if scene.stage == "choose":
-            return [lines(md(_CHOOSE), asking.picks(scene, (racer.sheet for racer in field.party)))]
+            places = [f"{r.sheet.name} {r.at - field.lead} ft" for r in field.party]
+            ahead = md("-# Ahead of the fight: {places}", places=", ".join(places))
+            return [lines(md(_CHOOSE), ahead, asking.picks(scene, (r.sheet for r in field.party)))]
         each = (self._runner(stage, field, racer, calls) for racer in field.party)
         carried = small(asking.carried(stage, scene.still_in(stage.party)))
         return [lines(self.rule(stage, field), *each, self._foes(scene, field), carried)]
@@ -97,7 +99,7 @@ class SprintView(RaceView[S]):
         )
         facts += [f"exhaustion {racer.stamina.exhaustion}"] * bool(racer.stamina.exhaustion)
         head = md(
-            "{mark} **{n} {name}** · {facts}",
+            "{mark} `{n}` **{name}** · {facts}",
             mark="⏹️" if out else "⏳" if waiting else "🎲",
             n=_number(stage, racer),
             name=racer.sheet.name,
@@ -123,7 +125,7 @@ class SprintView(RaceView[S]):
         facts = [f"speed {scene.speed(foe)} ft"]
         facts += [f"exhaustion {foe.stamina.exhaustion}"] * bool(foe.stamina.exhaustion)
         facts += ["hit"] * (foe.id in scene.orders.hits)
-        return md("🟥 **F {name}** · {facts}", name=foe.sheet.name, facts=" · ".join(facts))
+        return md("🟥 `F` **{name}** · {facts}", name=foe.sheet.name, facts=" · ".join(facts))
 
 
 def _number(stage: Stage[S], racer: Racer) -> int:

@@ -8,7 +8,7 @@ from typing import Literal
 from PIL import Image, ImageDraw, ImageFont
 
 # Sized so that the lettering can still be read when a phone shrinks it to 300 points.
-_WIDTH, _MARGIN, _RADIUS, _LANE, _BAND, _LETTERS = 900, 50, 27, 60, 58, 32
+_WIDTH, _MARGIN, _RADIUS, _LANE, _BAND, _LETTERS = 900, 52, 32, 70, 66, 42
 # Pillow does not smooth the edges of shapes, so they are drawn large and reduced.
 _ZOOM = 2
 _GROUND, _RAIL, _INK, _GOAL = "#1e2126", "#3a3f47", "#f2f3f5", "#4cc27a"
@@ -50,13 +50,13 @@ def draw(track: Track) -> bytes:
     for n, (at, label) in enumerate(track.goals):
         y = 12 + (_BAND - 16) * (n + 0.45)
         if at <= end:
-            pen.line(x(at), y + 20, x(at), bottom, _GOAL, 4)
+            pen.line(x(at), y + 24, x(at), bottom, _GOAL, 4)
         pen.label(x(at), y, label if at <= end else f"{label} >>", _GOAL)
     behind, ahead, gap = track.gap
     pen.line(x(behind), bottom + 6, x(ahead), bottom + 6, _INK)
     for edge in (behind, ahead):
         pen.line(x(edge), bottom - 4, x(edge), bottom + 16, _INK)
-    pen.label((x(behind) + x(ahead)) / 2, bottom + 42, gap, _INK)
+    pen.label((x(behind) + x(ahead)) / 2, bottom + 46, gap, _INK)
     for token, lane in zip(track.tokens, lanes, strict=True):
         pen.token(x(token.at), top + _LANE * (lane + 0.5), token)
     return pen.png()

@@ -16,6 +16,14 @@ _GUIDE = (
         " the fight ends at once. Each character picks a retreat, and I tell the story."
     ),
     md(
+        "**Chases**\n"
+        "- Out of sight: `/chase evasion` when the party is hunted, `pursuit` when it hunts.\n"
+        "- In sight: `/chase footrace`, `dash`, or `breakaway` from a melee.\n"
+        "- Over hours or days: `/chase overland`.\n"
+        "- **Roll** uses your best skill. **More** has the others, Inspiration and your own dice.\n"
+        "- `/chase odds` gives the party's chances against any foes."
+    ),
+    md(
         "**Players**\n"
         "- **Join** adds your character, with one short form.\n"
         "- **Correct HP** puts my numbers right when your real sheet differs.\n"
@@ -26,7 +34,7 @@ _GUIDE = (
         "**GMs**\n"
         "- `/campaign start` begins a campaign. `settings`, `link`, `gm` and `show` manage it.\n"
         "- `/party add` and `remove` work for anyone's character.\n"
-        "- Press any retreat or answer to choose for a player. **GM** opens your private panel.\n"
+        "- **GM** opens your private panel, to answer or roll for anyone.\n"
         "- `/scene undo` takes back a step, and `/scene end` stops a scene.\n"
         "- Type foes loosely: `4 goblins and a wolf`, `3 CR ½`, `Grukk CR 3`."
     ),

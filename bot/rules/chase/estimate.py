@@ -7,9 +7,9 @@ from bot.rules.chase.race import Race
 from bot.rules.dice import Dice
 
 MOST_PLAYS = 400
-FEWEST_PLAYS = 100
+FEWEST_PLAYS = 60
 # Past the fewest plays, stop after this many turns of single runners, as a press is waiting.
-_TURNS = 10_000
+_TURNS = 6000
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ It is plain and mutable because **Run on** and the odds play thousands of rounds
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar, cast
 
 import pydantic
 
@@ -20,6 +21,8 @@ from bot.rules.rolls.scene import THE_PARTY
 from bot.rules.settings import Settings
 from bot.rules.stamina import Effort, Stamina, folded_check_passes
 from bot.rules.value import Value
+
+T = TypeVar("T")
 
 Stage = Literal["attacks", "break", "run", "hide", "choose", "undecided"]
 # A runner's rolls so far in a round, by purpose.
@@ -99,10 +102,10 @@ class Field:
     last_gap: int = 0  # as it stood when everyone had moved, before anyone left the track
     why: Why | None = None
     catch: bool = False  # the party has caught the foes
-    _calls: dict[Hashable, Call] = field(default_factory=dict)
+    _known: dict[Hashable, object] = field(default_factory=dict)
 
     def copy(self) -> Self:
-        party, foes = list(map(replace, self.party)), list(map(replace, self.foes))
+        party, foes = list(map(copy, self.party)), list(map(copy, self.foes))
         return replace(self, party=party, foes=foes, finished=[], rolls=[], covered={}, events=[])
 
     @property
@@ -126,12 +129,32 @@ class Field:
     def is_quarry(self, racer: Racer) -> bool:
         return (racer.id > 0) == self.fleeing
 
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Work something out once for this field and all its copies, which meet the same cases."""
+        if (known := self._known.get(key)) is None:
+            known = self._known[key] = make()
+        return cast(T, known)
+
     def call(self, racer: Racer, key: Hashable, make: Callable[[], Call]) -> Call:
-        """Make a call once, for as long as nothing that bears on it changes."""
-        key = racer.id, racer.stamina.exhaustion, key
-        if key not in self._calls:
-            self._calls[key] = make()
-        return self._calls[key]
+        return self.once((racer.id, racer.stamina.exhaustion, key), make)
+
+    def exert(self, racer: Racer, effort: Effort, seconds: int | None = None) -> Effort | None:
+        """Spend a roll's effort, or some seconds', and give its row if that calls for a check."""
+        was, constitution = racer.stamina, racer.constitution
+        racer.stamina, unpaid = self._after(
+            was,
+            (constitution, effort, seconds),
+            lambda: (
+                was.exert(effort, seconds, constitution)
+                if seconds
+                else was.exert_for_a_roll(effort, constitution)
+            ),
+        )
+        return unpaid[0] if unpaid else None
+
+    def _after(self, stamina: Stamina, change: Hashable, make: Callable[[], T]) -> T:
+        # Hashing a stamina costs as much as changing it. Keeping it makes its identity a safe key.
+        return self.once((id(stamina), change), lambda: (stamina, make()))[1]
 
     def roll(self, due: Due, dice: Dice, way: str | None = None) -> Made:
         """Take each roll that is due from the round, or else make it now."""
@@ -163,7 +186,8 @@ class Field:
         """Fold a stamina check into a roll, and say whether it cost a level of exhaustion."""
         die = roll.faces[0] if roll.faces else dice.roll(20)
         passed = folded_check_passes(die, racer.constitution)
-        racer.stamina = racer.stamina.checked(row, passed=passed)
+        was = racer.stamina
+        racer.stamina = self._after(was, (row, passed), lambda: was.checked(row, passed=passed))
         if not passed:
             self.tire(racer, f"d20 {die} against Constitution {racer.constitution}")
         return not passed

@@ -191,8 +191,8 @@ class Footrace(Sprint):
                 field.note(Twist.DISTRACTED, racer)
             return
         field.move(racer, self._ground_covered(field, racer, made))
-        racer.stamina, unpaid = racer.stamina.exert_for_a_roll(Effort.STRENUOUS, racer.constitution)
-        if unpaid and field.strain(racer, unpaid[0], stride.roll, dice) and racer.id == FOES:
+        row = field.exert(racer, Effort.STRENUOUS)
+        if row and field.strain(racer, row, stride.roll, dice) and racer.id == FOES:
             self._test_morale(field, racer, dice)
 
     def _ground_covered(self, field: Field, racer: Racer, made: Made) -> int:

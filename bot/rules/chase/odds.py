@@ -5,9 +5,9 @@ sticks together and runs rather than fights.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import prod
 
 from bot.rules.character import Character
@@ -15,7 +15,7 @@ from bot.rules.chase.evasion import MOVES, PURPOSES, Evasion, Move, after
 from bot.rules.chase.groups import Place
 from bot.rules.chase.line_up import best_hammer
 from bot.rules.chase.pursuit import SIDES, TRIES, Attempt, Pursuit, Role
-from bot.rules.chase.successes import at_least, spread_of
+from bot.rules.chase.successes import at_least, plus_one, spread_of
 from bot.rules.rolls.round import Round
 
 # A split has an outcome for every subset of the group, and 2¹² is as many as a press can wait for.
@@ -23,6 +23,10 @@ LARGEST_SPLIT = 12
 
 # One runner's chance at the first move of each place, in a group of one, of two, and so on.
 _Prospects = tuple[tuple[float, ...], ...]
+# Some of a group, by their positions in it.
+_Part = tuple[int, ...]
+# Those who hide after a rout are free to leave.
+_SAFE = (Place.CLEAR, Place.HIDING)
 
 
 @dataclass(frozen=True)
@@ -88,51 +92,51 @@ def _succeeds(scene: Pursuit, role: Role, runners: Sequence[Character], round_: 
 @lru_cache(maxsize=256)
 def _evading(move: Move, now: tuple[float, ...], prospects: tuple[_Prospects, ...]) -> Escaping:
     count = len(now)
-    solved: dict[tuple[_Prospects, ...], dict[Place, float]] = {}
+
+    @cache
+    def spread(chances: tuple[float, ...]) -> list[float]:
+        # Subsets start alike, so most of each one's spread has been worked out already.
+        return plus_one(spread(chances[:-1]), chances[-1]) if chances else [1.0]
+
+    @cache
+    def prospect(part: _Part) -> dict[Place, float]:
+        by_step = zip(*(prospects[runner][len(part) - 1] for runner in part), strict=True)
+        return _getting_clear(list(map(spread, by_step)))
+
     everyone = average = 0.0
-    for chance, passers, failers in _outcomes(move, now, prospects):
+    for chance, passers, failers in _outcomes(move, now):
         places = after(move, len(passers), count)
-        whole = places[0] is places[1]
+        parts = [tuple(range(count))] if places[0] is places[1] else [passers, failers]
         all_clear = chance
-        for part, place in zip([prospects] if whole else [passers, failers], places, strict=False):
+        for part, place in zip(parts, places, strict=False):
             if part:
-                if place in MOVES and part not in solved:
-                    solved[part] = _getting_clear(part)
-                clear = solved[part][place] if place in MOVES else place in _SAFE
+                clear = prospect(part)[place] if place in MOVES else place in _SAFE
                 all_clear *= clear
                 average += chance * clear * len(part)
         everyone += all_clear
     return Escaping(everyone, average)
 
 
-# Those who hide after a rout are free to leave.
-_SAFE = (Place.CLEAR, Place.HIDING)
-
-
-def _outcomes(
-    move: Move, now: Sequence[float], prospects: tuple[_Prospects, ...]
-) -> Iterator[tuple[float, tuple[_Prospects, ...], tuple[_Prospects, ...]]]:
+def _outcomes(move: Move, now: Sequence[float]) -> list[tuple[float, _Part, _Part]]:
     """List each way the rolls can fall. Who passed matters only to a split; otherwise, how many."""
+    runners = tuple(range(len(now)))
     if move is not Move.SPLIT:
-        for passed, chance in enumerate(spread_of(now)):
-            yield chance, prospects[:passed], prospects[passed:]
-        return
-    ways: list[tuple[float, tuple[_Prospects, ...], tuple[_Prospects, ...]]] = [(1.0, (), ())]
-    for passes, runner in zip(now, prospects, strict=True):
-        ways = [(p * passes, (*yes, runner), no) for p, yes, no in ways if passes] + [
-            (p * (1 - passes), yes, (*no, runner)) for p, yes, no in ways if passes < 1
+        return [(p, runners[:passed], runners[passed:]) for passed, p in enumerate(spread_of(now))]
+    ways: list[tuple[float, _Part, _Part]] = [(1.0, (), ())]
+    for runner, passes in enumerate(now):
+        ways = [(p * passes, (*yes, runner), no) for p, yes, no in ways] + [
+            (p * (1 - passes), yes, (*no, runner)) for p, yes, no in ways
         ]
-    yield from ways
+    return ways
 
 
-def _getting_clear(group: Sequence[_Prospects]) -> dict[Place, float]:
+def _getting_clear(spreads: Sequence[Sequence[float]]) -> dict[Place, float]:
     """Solve the loop between the three steps, by folding each step into those that lead to it."""
-    size = len(group)
     flows: dict[Place, dict[Place, float]] = {}
-    for n, (place, moves) in enumerate(MOVES.items()):
+    for (place, moves), spread in zip(MOVES.items(), spreads, strict=True):
         flows[place] = defaultdict(float)
-        for passed, chance in enumerate(spread_of(runner[size - 1][n] for runner in group)):
-            flows[place][after(moves[0], passed, size)[0]] += chance
+        for passed, chance in enumerate(spread):
+            flows[place][after(moves[0], passed, len(spread) - 1)[0]] += chance
     for place in MOVES:
         flows[place].pop(place, None)
         leaves = sum(flows[place].values())

@@ -232,9 +232,8 @@ class Overland(Race):
     def _toil(self, field: Field, racer: Racer, made: Made, plan: str, dice: Dice) -> None:
         checked = False
         for rolled in made.values() if racer.running else ():
-            racer.stamina, unpaid = racer.stamina.exert(*self._effort, racer.constitution)
-            if unpaid and not checked:
-                field.strain(racer, unpaid[0], rolled.roll, dice)
+            if (row := field.exert(racer, *self._effort)) and not checked:
+                field.strain(racer, row, rolled.roll, dice)
                 checked = True
         camps = self.leg == "day" and plan != NIGHT
         if (camps or plan == REST) and racer.stamina.exhaustion < DEADLY:

@@ -74,6 +74,9 @@ class Race(Chase):
     def phase(self) -> str:
         return f"{self.stage} {self.beat}"
 
+    def rollers(self, party: Party) -> dict[int, str]:
+        return {} if self.stage in ("choose", "undecided") else super().rollers(party)
+
     def speed(self, racer: Racer) -> int:
         return racer.pace
 
