@@ -36,13 +36,14 @@ _RENAMED = {
     "Tribal Warrior": "Warrior Infantry",
     "Veteran": "Warrior Veteran",
 }
+_SHORT = {"Horse": "Riding Horse"}
 
 
 @cache
 def bestiary(edition: Edition) -> Bestiary:
     if edition == "2024":
-        return Bestiary(_creatures("2024"), _RENAMED, _creatures("2014"))
-    return Bestiary(_creatures("2014"), {}, _creatures("2024"))
+        return Bestiary(_creatures("2024"), _RENAMED | _SHORT, _creatures("2014"))
+    return Bestiary(_creatures("2014"), _SHORT, _creatures("2024"))
 
 
 @cache

@@ -54,6 +54,10 @@ def preview(check: Check, *, with_dc: bool = False) -> str:
     return ", ".join(terms) + reasons
 
 
+def at_dc(scene: Rolling, dc: int) -> str:
+    return "" if scene.settings.dcs == "gm" else f", DC {dc}"
+
+
 def working(rolled: Rolled) -> Markdown:
     return join(" ", [plain(rolled.roll.working), md("(by the GM)") if rolled.by_gm else None])
 

@@ -45,8 +45,7 @@ def _change(change: SheetChange, settings: Settings) -> Markdown:
     if change.exhaustion:
         parts.append(f"{change.exhaustion:+} exhaustion, now level {change.exhaustion_now}")
     if change.portions:
-        portions = "a portion" if change.portions == 1 else f"{change.portions} portions"
-        parts.append(f"needs {portions} of water, and of extra food")
+        parts.append(f"uses {change.portions} extra water and food")
     if change.died:
         parts.append("dies")
     what = Markdown("; ".join(parts).replace("-", "−"))

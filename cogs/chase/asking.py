@@ -7,6 +7,7 @@ from typing import Any
 from bot.rules.character import Character
 from bot.rules.chase.actions import CastVote, Choose
 from bot.rules.chase.scene import Chase, Poll
+from bot.rules.chase.sprint import STOP
 from bot.rules.names import listed
 from bot.rules.vote import GM_SEAT, Ballot, seats
 from bot.ui.card import Block, Button
@@ -17,7 +18,7 @@ from cogs.chase.wording import CHOICES
 # Whom to mention and what to tell them, under a key that changes when they should hear again.
 Summons = dict[str, tuple[list[int], str]]
 
-_GRAVE = ("fight", "decline", "stop")
+_GRAVE = ("fight", "decline")
 
 
 def ballots(scene: Chase, poll: Poll) -> Markdown:
@@ -55,6 +56,7 @@ def one_at_a_time(stage: Stage[Any]) -> Block:
         for character, can in choosers
         if character.player and run_by[character.player] > 1
         for choice in can
+        if choice != STOP  # which asks for whom when it asks whether
     ]
     return stage.menu("For one of your characters…", stage.any_gm, choices)
 

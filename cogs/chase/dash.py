@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from bot.rules.chase.course import Cover
 from bot.rules.chase.dash import COMPLICATION, STRAIN_DC, Dash
 from bot.rules.chase.field import Field, Racer
 from bot.rules.rolls.round import Call
@@ -25,6 +26,10 @@ class DashView(SprintView[Dash]):
             " everyone until something happens.",
             dc=STRAIN_DC,
         )
+
+    def escapes(self, scene: Dash, field: Field) -> list[str]:
+        hiding = ["by Stealth at the end of a round"] * (scene.cover is not Cover.NONE)
+        return [*hiding, *super().escapes(scene, field)]
 
     def reserve(self, scene: Dash, racer: Racer) -> str:
         free = scene.free_dashes(racer)

@@ -9,11 +9,12 @@ from bot.rules.chase.events import Verdict
 from bot.rules.chase.groups import Group, Place
 from bot.rules.chase.successes import at_least
 from bot.ui.card import Block
+from bot.ui.rolling import at_dc
 from bot.ui.scenery import percent
 from bot.ui.stage import Stage
 from bot.ui.text import lines, md
 from cogs.chase import asking
-from cogs.chase.groups import GroupsView, Odds, at_dc
+from cogs.chase.groups import GroupsView, Odds
 
 _STEPS = {
     Place.SLIPPING: "1. Slip away",

@@ -6,24 +6,30 @@ from typing import ClassVar
 from bot.rules.abilities import Ability, Save, Skill, Stat
 from bot.rules.chase.actions import AllowHiding, Distract, EndAttacks, Hit
 from bot.rules.chase.field import Field, Racer
-from bot.rules.chase.footrace import LEAST_DC, STRIDE, Footrace, Ground
+from bot.rules.chase.footrace import DISTRACTION, LEAST_DC, STRIDE, Footrace, Ground
 from bot.rules.rolls.round import Call
 from bot.rules.scene import Action, Actor
 from bot.ui.card import Button, Card, Form, Option, PickField, TextField
+from bot.ui.rolling import at_dc
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.chase.sprint import SprintView
 
 HIT, DISTRACT = "hit", "distract"
 
+_RIDE = "Ride {speed} ft + d20 + Dexterity, the rolled part at most {cap}."
 _STRIDES = {
-    Ground.CROWDED: "your speed + d20 + Dexterity, and a die for Athletics",
-    Ground.OPEN: "your speed + d20 + Strength, and a die for Athletics",
-    Ground.CLIMBING: "your speed + d20 + Strength, climbing at disadvantage without Athletics",
-    Ground.SWIMMING: "your speed + d20 + Strength, swimming at disadvantage without Athletics",
-    Ground.MOUNTED: "the {mount}'s {speed} + d20 + Dexterity, the roll capped at its Dexterity",
-    Ground.PONDEROUS: "the {mount}'s {speed} + d20 + Dexterity, the roll capped at its Strength",
+    Ground.CROWDED: "Run your speed + d20 + Dexterity in feet, with a die for Athletics.",
+    Ground.OPEN: "Run your speed + d20 + Strength in feet, with a die for Athletics.",
+    Ground.CLIMBING: "Climb your speed + d20 + Strength in feet, with a die for Athletics.",
+    Ground.SWIMMING: "Swim your speed + d20 + Strength in feet, with a die for Athletics.",
+    Ground.MOUNTED: _RIDE,
+    Ground.PONDEROUS: _RIDE,
 }
+_PRIMER = (
+    "-# Wind is the rounds left before you risk exhaustion. **More** lets you act."
+    " **Run on** rolls for all until something happens."
+)
 _HAZARDS: tuple[Stat, ...] = (
     *sorted(Ability, key=lambda ability: ability is not Ability.WIS),
     *Save,
@@ -48,19 +54,13 @@ class FootraceView(SprintView[Footrace]):
             return md("-# Whoever was hit must save to get away. One footrace roll is the gap.")
         mount = scene.mount
         stride = _STRIDES[scene.ground].format(
-            mount=mount and mount.name.lower(), speed=mount and mount.pace()
+            speed=mount and mount.pace(), cap=mount and scene.cap(mount)
         )
-        hazard = scene.orders.distraction
         return lines(
-            md(
-                "-# Cover {stride}, in feet. Wind is the rounds left before you risk exhaustion.\n"
-                "-# **More** lets you act{hide}. **Run on** rolls for all until something happens.",
-                stride=stride,
-                hide=Markdown(" or hide" * scene.hiding),
-            ),
-            md("🍖 The pursuers must roll {stat} this round.", stat=hazard[0].label)
-            if hazard
-            else None,
+            md("-# {stride}", stride=stride),
+            md(_PRIMER) if scene.beat == 1 else None,
+            md("-# You may hide in place of running, under **More**.") if scene.hiding else None,
+            _hazard(scene),
         )
 
     def reserve(self, scene: Footrace, racer: Racer) -> str:
@@ -102,6 +102,15 @@ class FootraceView(SprintView[Footrace]):
         return (
             _distraction(stage, actor) if asked == DISTRACT else super().ask(stage, actor, values)
         )
+
+
+def _hazard(scene: Footrace) -> Markdown | None:
+    if scene.orders.distraction is None:
+        return None
+    stat, dc = scene.orders.distraction
+    at = at_dc(scene, scene.round.dcs.get(DISTRACTION, dc))
+    price = "give up" if scene.fleeing else "lose the round"
+    return md("⚠️ The pursuers roll {roll}, or {price}.", roll=stat.label + at, price=price)
 
 
 def _hit(stage: Stage[Footrace], actor: Actor) -> Form:

@@ -47,10 +47,13 @@ def card(party: Party, situation: Situation, settings: Settings) -> Card:
     ]
     if len(runners) > 1:
         split = odds.best_split(pursuit, runners)
+        apart = odds.pursuing(pursuit, split)
         chasing.append(
             md(
-                "- Best split: **{now}** in one try. Hammer: {hammer}. Anvil: {anvil}.",
-                now=percent(odds.pursuing(pursuit, split).now, _PLACES),
+                "- Best split: **{now}** in one try, **{in_all}** within three."
+                " Hammer: {hammer}. Anvil: {anvil}.",
+                now=percent(apart.now, _PLACES),
+                in_all=percent(apart.in_all, _PLACES),
                 hammer=listed(c.name for c in split[Role.HAMMER]),
                 anvil=listed(c.name for c in split[Role.ANVIL]),
             )

@@ -122,10 +122,6 @@ class GroupsView(ChaseView[G]):
         return lines(rule, md("-# ↳ {odds}", odds=odds.full) if odds else None)
 
 
-def at_dc(scene: OutOfSight, dc: int) -> str:
-    return "" if scene.settings.dcs == "gm" else f", DC {dc}"
-
-
 def _merged(blocks: Sequence[Block]) -> list[Block]:
     """Join texts that follow each other, so that any number of groups fits one message."""
     merged: list[Block] = []

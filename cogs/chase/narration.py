@@ -28,7 +28,7 @@ _APART = {
     End.CAUGHT: "caught",
     End.OVERTAKEN: "caught",
     End.HELD: "caught",
-    End.FOUND: "caught",
+    End.FOUND: "found",
     End.WENT_BACK: "returned",
     End.TURNED_BACK: "returned",
     End.LATE: "late",
@@ -81,9 +81,10 @@ def _running(teller: Teller, scene: Race, length: str) -> Iterator[Markdown]:
     if scene.beat >= _LONG_RACE:
         yield teller.line("distance", length)
     if tired := [
-        change.name for change in scene.changes if change.exhaustion_now and not change.died
+        change.name for change in scene.changes if change.exhaustion > 0 and not change.died
     ]:
-        yield teller.line("distance", "tired", _few(tired))
+        all_ = len(tired) > _NAMED
+        yield teller.line("distance", "all_tired" if all_ else "tired", listed(tired))
 
 
 def _close(teller: Teller, scene: Chase, ending: Ending, side: str) -> Iterator[Markdown]:
@@ -109,8 +110,8 @@ def _close(teller: Teller, scene: Chase, ending: Ending, side: str) -> Iterator[
 
 
 def _quote(teller: Teller, quote: Quote) -> Markdown:
-    return teller.quote(quote.name, quote.words, lambda: teller.line("words", "lead", quote.name))
+    return teller.quote(quote.name, quote.words, lambda: teller.fill("{name}", quote.name))
 
 
 def _few(names: list[str]) -> str:
-    return listed(names if len(names) <= _NAMED + 1 else [*names[:_NAMED], "the others"])
+    return listed(names if len(names) <= _NAMED + 1 else [*names[:_NAMED], "the rest"])

@@ -6,7 +6,17 @@ from typing import ClassVar
 from bot.rules.abilities import Ability
 from bot.rules.chase.actions import CutLoose
 from bot.rules.chase.field import Field
-from bot.rules.chase.overland import AGREE, DECLINE, LEG, NIGHT, PRESS_ON, REST, RUN_ON, Overland
+from bot.rules.chase.overland import (
+    AGREE,
+    DECLINE,
+    HIDE,
+    LEG,
+    NIGHT,
+    PRESS_ON,
+    REST,
+    RUN_ON,
+    Overland,
+)
 from bot.rules.chase.scene import Poll
 from bot.rules.d20 import signed
 from bot.rules.names import listed
@@ -25,7 +35,7 @@ _RULES = {
     PRESS_ON: "each side rolls d20 + its worst Constitution, and the gap moves by the difference.",
     REST: "a short rest, which restores endurance and scores 0.",
     NIGHT: "roll twice, and get no long rest.",
-    RUN_ON: "press on, leg after leg, until something happens.",
+    RUN_ON: "march leg after leg, until something happens.",
 }
 
 
@@ -54,7 +64,15 @@ class OverlandView(RaceView[Overland]):
             blocks += [text, asking.vote_buttons(stage, poll, odds)]
         if choosing := scene.choosing(party):
             blocks.append(md("**{name}** stays behind. How?", name=choosing[0].name))
-        blocks.append(lines(*(rolling.line(scene, call) for call in scene.calls(party))))
+        calls = scene.calls(party)
+        hid = [r for r in scene.round.rolls if r.purpose == HIDE and r not in scene.made(party)]
+        blocks.append(
+            lines(
+                *(md("-# {name} hid: {roll}", name=r.name, roll=rolling.working(r)) for r in hid),
+                md("-# Two rolls, for the day and the night.") if len(calls) > 1 else None,
+                *(rolling.line(scene, call) for call in calls),
+            )
+        )
         cuts = [(r.sheet.name, CutLoose(character=r.id)) for r in scene.slowest(field.party)]
         return [*blocks, stage.menu("Cut loose the slowest…", stage.any_gm, cuts)]
 
@@ -107,7 +125,7 @@ def _strain(scene: Overland, field: Field) -> Markdown:
     fallen = listed(racer.sheet.name for racer in field.party if not racer.running)
     told = {
         "Worst Constitution: {}": f"{signed(worst)}{f' ({slowest})' if slowest else ''}",
-        "💨 This leg, the party's die may exhaust {}.": listed(at_risk),
+        "💨 Past their stamina, and exhausted by a high die: {}": listed(at_risk),
         "Exhaustion: {}": ", ".join(tired),
         "-# Carried: {}" if scene.fleeing else "-# Unable to run: {}": fallen,
     }

@@ -11,11 +11,12 @@ from bot.rules.names import listed
 from bot.rules.scene import Action, Actor
 from bot.ui import rolling
 from bot.ui.card import Block, Button
+from bot.ui.rolling import at_dc
 from bot.ui.scenery import percent, small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.chase import asking
-from cogs.chase.groups import GroupsView, Odds, at_dc
+from cogs.chase.groups import GroupsView, Odds
 from cogs.chase.wording import HELPERS
 
 _SEARCH = (
@@ -143,10 +144,14 @@ def line_up(attempt: Attempt) -> str:
 
 def _odds(scene: Pursuit, attempt: Attempt, *, named: bool = True) -> Odds:
     chance = odds.pursuing(scene, attempt)
-    best = f" at best, with {line_up(attempt)}" if named and len(attempt) > 1 else ""
-    later = f"; {percent(chance.in_all)} by the last try" if scene.beat < TRIES else ""
-    now = percent(chance.now)
-    return Odds(now, md("**{now}** {rest}.", now=now, rest=f"this try{best}{later}"))
+    best = " at best, with {line_up}" if named and len(attempt) > 1 else ""
+    now, in_all = percent(chance.now), percent(chance.in_all)
+    line = "**{now}** this try" + best
+    if scene.beat == TRIES:
+        return Odds(now, md(line + ".", now=now, line_up=line_up(attempt)))
+    line += "; **{in_all}** in all" + ", as two groups hunt on if it fails" * (len(attempt) > 1)
+    full = md(line + ".", now=now, in_all=in_all, line_up=line_up(attempt))
+    return Odds(f"{now}, {in_all} in all", full)
 
 
 def _line_ups(stage: Stage[Pursuit]) -> list[Button]:

@@ -7,9 +7,12 @@ from typing import ClassVar, TypeVar, get_args
 
 from bot.rules.character import Party
 from bot.rules.chase.actions import CallIt, OrderFoes, RuleOnDeath, TakeRest
+from bot.rules.chase.dash import Dash
 from bot.rules.chase.estimate import Estimate, estimate
 from bot.rules.chase.events import Twist
 from bot.rules.chase.field import Field
+from bot.rules.chase.footrace import STRIDE
+from bot.rules.chase.overland import MARCH
 from bot.rules.chase.race import Race
 from bot.rules.rolls.round import Round
 from bot.rules.scene import Action, Actor
@@ -27,6 +30,7 @@ from cogs.chase.view import ChaseView
 R = TypeVar("R", bound=Race)
 
 _MOMENTS_SHOWN = 8
+_USUAL = (STRIDE, MARCH)
 # Over a stretch of many rounds, these would bury what matters.
 _MINOR = (Twist.SLOWED, Twist.BLOCKED, Twist.HELD_NERVE)
 
@@ -70,7 +74,7 @@ class RaceView(ChaseView[R]):
                 "the gap opened to {gap}." if stretch.gap else "no gap opened.",
             )
         moments = [m for m in scene.moments if not (many and m.what in _MINOR)]
-        told = map(wording.happened, moments[-_MOMENTS_SHOWN:])
+        told = map(wording.happened, wording.together(moments)[-_MOMENTS_SHOWN:])
         head = md("**{when}:** " + line, when=when, was=stretch.gap_before, gap=gap)
         return join(" ", [head, *told])
 
@@ -78,7 +82,10 @@ class RaceView(ChaseView[R]):
         rolls: dict[int, list[Markdown]] = {}
         names = {rolled.roller: rolled.name for rolled in scene.last_rolls}
         for rolled in scene.last_rolls:
-            rolls.setdefault(rolled.roller, []).append(rolling.working(rolled))
+            cause = (
+                None if rolled.purpose in _USUAL else plain(wording.ROLLS[rolled.purpose].lower())
+            )
+            rolls.setdefault(rolled.roller, []).append(join(", ", [cause, rolling.working(rolled)]))
 
         def one(roller: int) -> Markdown:
             far = scene.covered.get(roller)
@@ -118,7 +125,7 @@ class RaceView(ChaseView[R]):
 
     def questions(self, stage: Stage[R]) -> Sequence[Block]:
         if not (dying := stage.scene.dying(stage.party)):
-            return []
+            return [_rest(stage.scene)] if stage.scene.over else []
         dies = RuleOnDeath(character=dying[0].id, dies=True)
         return [
             md("💀 **{name}** is at exhaustion 6, which is death. GM, is it?", name=dying[0].name),
@@ -166,22 +173,27 @@ class RaceView(ChaseView[R]):
             for plan in stage.scene.foe_plans
         ]
 
-    def _standing(self, scene: R, field: Field) -> Markdown:
-        goals = []
+    def escapes(self, scene: R, field: Field) -> list[str]:
+        """List the ways in which the quarry can get away."""
+        ways = []
         if scene.escape_at:
-            goals.append(f"at a gap of {result.length(scene, scene.escape_at)}")
+            gap = result.length(scene, scene.escape_at)
+            held = f"by keeping {gap} ahead to the end of the {self.beat(scene)}"
+            ways.append(held if field.gap >= scene.escape_at else f"at a gap of {gap}")
         if shelter := self.shelter(scene, field):
-            goals.append(f"at shelter, {shelter[1]} on")
-        who = "You escape" if scene.fleeing else "The quarry escapes"
-        escape = (
-            f"{who} {', or '.join(goals)}." if goals else "No gap is wide enough to escape here."
+            ways.append(f"at shelter, {shelter[1]} on")
+        return ways
+
+    def _standing(self, scene: R, field: Field) -> Markdown:
+        who, ways = (
+            "You escape" if scene.fleeing else "The quarry escapes",
+            self.escapes(scene, field),
         )
+        escape = f"{who} {', or '.join(ways)}." if ways else "No gap is wide enough to escape here."
         plan = scene.orders.foes
         foes = f"This {self.beat(scene)} the foes {wording.FOE_PLANS[plan]}." if plan else ""
         gap = md("**Gap: {gap}.**", gap=result.length(scene, field.gap))
-        return join(
-            " ", [gap, plain(escape) if goals or scene.kind != "dash" else None, plain(foes)]
-        )
+        return join(" ", [gap, plain(escape), plain(foes)])
 
     def _track(self, stage: Stage[R], field: Field) -> Image:
         scene, foes_at = stage.scene, field.foes[0].at
@@ -210,7 +222,7 @@ def about(chance: float) -> str:
 def estimated(scene: Race, party: Party) -> Estimate:
     """Estimate from the start of the beat, so that one estimate serves all of its presses."""
     bare = scene.but(round=Round(), votes={}, changes=(), last_rolls=(), quotes=())
-    if scene.kind == "dash":
+    if scene.kind == Dash.kind:
         bare = bare.but(picks={}, orders=scene.orders.but(complications={}))
     return _estimated(type(scene), bare.model_dump_json(), party.model_dump_json())
 
@@ -219,6 +231,14 @@ def estimated(scene: Race, party: Party) -> Estimate:
 def _estimated(kind: type[Race], state: str, party: str) -> Estimate:
     scene = kind.model_validate_json(state)
     return estimate(scene, scene.field(Party.model_validate_json(party)), SeededDice(scene.seed))
+
+
+def _rest(scene: Race) -> Markdown | None:
+    if scene.rest:
+        return md("-# The party has since taken {rest}.", rest=wording.RESTS[scene.rest])
+    if scene.stretch is None or scene.sequel or scene.kind == Dash.kind:
+        return None
+    return md("-# Spent stamina stays spent until the GM gives a rest, from the panel.")
 
 
 def _warning(scene: Race, field: Field) -> Markdown | None:

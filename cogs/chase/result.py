@@ -28,7 +28,7 @@ _ENDS = {
     End.LATE: "on the way, 1d6 rounds into the fight. Only the GM knows how many.",
     End.CAUGHT_UP: "caught up. Any fight starts within reach of the quarry.",
     End.TRAILING: "{distance} behind when it starts.",
-    End.OUTRUN: "left with no quarry.",
+    End.OUTRUN: "lost the quarry.",
     End.BEHIND: "stayed behind.",
     End.CLEAR: "clear.",
     End.SHELTERED: "safe in shelter.",

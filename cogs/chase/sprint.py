@@ -1,17 +1,20 @@
 """How a footrace and a dash chase are shown: a numbered line for each runner."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from bot.rules.chase.actions import RunOn, SetCover
+from bot.rules.chase.actions import Choose, RunOn, SetCover
 from bot.rules.chase.course import Cover
 from bot.rules.chase.field import Field, Racer
+from bot.rules.chase.scene import ChaseReason
 from bot.rules.chase.sprint import STOP, Sprint
+from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import Call
-from bot.rules.scene import Action
+from bot.rules.scene import Action, Actor
 from bot.ui import rolling
-from bot.ui.card import Block, Button
+from bot.ui.card import Block, Button, Card, Form, say
+from bot.ui.roster import vitals
 from bot.ui.scenery import small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
@@ -29,7 +32,7 @@ _COVERS = {
     Cover.NONE: "none, so never out of sight",
 }
 _CHOOSE = (
-    "The foes stop for their catch. Each of the rest can **Run on** and be clear, or **Turn back**."
+    "The foes stop for their catch. Each of the rest can **Leave** and be clear, or **Turn back**."
 )
 
 
@@ -71,13 +74,31 @@ class SprintView(RaceView[S]):
         return [lines(self.rule(stage, field), *each, self._foes(scene, field), carried)]
 
     def buttons(self, stage: Stage[S]) -> list[Button]:
-        buttons = super().buttons(stage)
-        if stage.scene.allows(stage.party, stage.any_gm, RunOn()):
-            last = next(
-                (n for n, b in enumerate(buttons) if b.label == CHOICES[STOP]), len(buttons)
-            )
-            buttons.insert(last, Button("Run on", stage.play(RunOn()), "success"))
-        return buttons
+        scene, stop = stage.scene, Choose(choice=STOP)
+        buttons = [b for b in super().buttons(stage) if b.address != stage.play(stop)]
+        if scene.allows(stage.party, stage.any_gm, RunOn()):
+            buttons.append(Button("Run on", stage.play(RunOn()), "success"))
+        can_stop = any(STOP in choices for choices in scene.choices(stage.party).values())
+        return [*buttons, *[Button(CHOICES[STOP], stage.ask(STOP))] * can_stop]
+
+    def ask(self, stage: Stage[S], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        if values.get("for") != STOP:
+            return super().ask(stage, actor, values)
+        scene = stage.scene
+        stops = [
+            (c.name, Choose(choice=STOP, character=c.id))
+            for c in scene.playable(stage.party, actor)
+        ]
+        able = [(name, stop) for name, stop in stops if scene.allows(stage.party, actor, stop)]
+        if not able:
+            raise Refusal(ChaseReason.NOT_ASKED)
+        price = (
+            "The foes will come up with you." if scene.fleeing else "The others go on without you."
+        )
+        return say(
+            md("Stop for good? You tire no further. {price}", price=price),
+            *(Button(f"{name} stops", stage.play(stop), "danger") for name, stop in able),
+        )
 
     def changes(self, stage: Stage[S]) -> list[tuple[str, Action]]:
         covers = [(f"Cover: {label}", SetCover(cover=cover)) for cover, label in _COVERS.items()]
@@ -90,7 +111,7 @@ class SprintView(RaceView[S]):
         owes = any(not scene.round.of(call.roller, call.purpose) for call in mine)
         waiting = owes or racer.sheet in scene.choosing(stage.party) or scene.stage == "attacks"
         out = not racer.running or pick == STOP
-        state = "stopped" if racer.pace else "cannot run"
+        state = "stopped" if racer.pace else "spent" if racer.sheet.hp else "down, at 0 HP"
         facts = [apart(scene, racer.at, field.foes[0].at)] if racer.at != field.foes[0].at else []
         facts += (
             [state]
@@ -105,7 +126,11 @@ class SprintView(RaceView[S]):
             name=racer.sheet.name,
             facts=" · ".join(facts),
         )
-        return lines(head, *(small(self._roll(scene, call)) for call in mine))
+        hit = md("💥 Hit, and now at {hp}. That calls for a save.", hp=vitals(racer.sheet))
+        struck = racer.id in scene.orders.hits and racer.running
+        return lines(
+            head, small(hit) if struck else None, *(small(self._roll(scene, c)) for c in mine)
+        )
 
     def _roll(self, scene: S, call: Call) -> Markdown | None:
         cause = self.cause(scene, call)

@@ -35,7 +35,7 @@ def draw(track: Track) -> bytes:
     start, end = min(places), max(places)
     # A goal that is far ahead would squash the runners together, so it is only pointed to.
     horizon = end + 3 * max(end - start, 20)
-    end = max([end, start + 1, *(at for at, _ in track.goals if at <= horizon)])
+    end = max([end + max(1, (end - start) // 4), *(at for at, _ in track.goals if at <= horizon)])
 
     def x(at: int) -> float:
         return _MARGIN + (min(at, end) - start) * (_WIDTH - 2 * _MARGIN) / (end - start)

@@ -1,5 +1,7 @@
 """What the choices, rolls and events of a chase are called."""
 
+from collections.abc import Sequence
+
 from bot.rules.chase.events import Chose, Happened, Stretch, Twist, Verdict
 from bot.rules.names import listed
 from bot.rules.scene import Event
@@ -21,7 +23,7 @@ CHOICES = {
     "turn_back": "Turn back",
     "dash": "Dash",
     "move": "Move",
-    "press_on": "Press on",
+    "press_on": "March",
     "rest": "Rest",
     "night": "March all night",
     "agree": "Agree",
@@ -55,7 +57,7 @@ FOE_PLANS = {
     "hide": "try to hide",
     "dash": "Dash",
     "move": "move without a Dash",
-    "press_on": "press on",
+    "press_on": "march",
     "rest": "rest",
     "night": "march all night",
 }
@@ -112,12 +114,26 @@ def happened(event: Happened) -> Markdown:
         name=event.name.replace("The ", "the ", 1) if inside and event.foe else event.name,
         amount=event.amount,
         detail=detail,
-        aside=f" ({detail})" if detail else "",
+        aside=md(" ({detail})", detail=detail) if detail else "",
         ruling=RULINGS.get(detail, ""),
         plan=FOE_PLANS.get(detail, ""),
         rest=RESTS.get(detail, ""),
         helpers=HELPERS[min(event.amount, len(HELPERS) - 1)],
     )
+
+
+def together(events: Sequence[Happened]) -> list[Happened]:
+    """Tell as one the runners who tired to the same level, if there are several."""
+    tired = [event for event in events if event.what is Twist.TIRED and not event.foe]
+    if len(tired) <= 1:
+        return list(events)
+    worst = {event.name: event.amount for event in tired}
+    why = "the d20 was over their Constitution" if tired[0].detail else ""
+    merged = [
+        tired[0].but(name=listed(n for n in worst if worst[n] == level), amount=level, detail=why)
+        for level in sorted(set(worst.values()))
+    ]
+    return [*merged, *(event for event in events if event not in tired)]
 
 
 def recount(event: Event) -> Markdown | None:

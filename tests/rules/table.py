@@ -1,7 +1,23 @@
 """Dice and parties for testing the rules alone."""
 
+import pytest
+
 from bot.rules import entry
 from bot.rules.character import Character, Party
+from bot.rules.refusal import Refusal
+from bot.rules.scene import Actor
+
+GM = Actor(user=1, gm=True)
+
+
+def player(n):
+    return Actor(user=100 + n)
+
+
+def refusal(attempt, *args, **more):
+    with pytest.raises(Refusal) as refused:
+        attempt(*args, **more)
+    return refused.value.reason
 
 
 class ScriptedDice:
@@ -24,5 +40,7 @@ def party_of(**sheets):
     characters = []
     for n, (name, sheet) in enumerate(sheets.items(), 1):
         typed = {"hp": sheet} if isinstance(sheet, str) else sheet
-        characters.append(entry.create(n, {"name": name, "level": 1, "player": 100 + n} | typed))
+        characters.append(
+            entry.create(n, {"name": name, "level": 1, "hp": "10", "player": 100 + n} | typed)
+        )
     return Party(characters=characters)

@@ -13,17 +13,10 @@ from bot.rules.escape.actions import (
 from bot.rules.escape.getaway import GetawayReason
 from bot.rules.escape.retreats import RetreatReason
 from bot.rules.escape.scene import Escape
-from bot.rules.refusal import Refusal
-from bot.rules.scene import Actor, SceneReason, Situation
+from bot.rules.scene import SceneReason, Situation
 from bot.rules.settings import Settings
 from tests import sample
-from tests.rules.table import ScriptedDice, party_of
-
-GM = Actor(user=1, gm=True)
-
-
-def player(n):
-    return Actor(user=100 + n)
+from tests.rules.table import GM, ScriptedDice, party_of, player, refusal
 
 
 class Play:
@@ -48,12 +41,6 @@ class Play:
     @property
     def vitals(self):
         return sample.vitals(self.party)
-
-
-def refusal(attempt, *args):
-    with pytest.raises(Refusal) as refused:
-        attempt(*args)
-    return refused.value.reason
 
 
 def test_the_worked_escape():

@@ -189,7 +189,7 @@ class Field:
         was = racer.stamina
         racer.stamina = self._after(was, (row, passed), lambda: was.checked(row, passed=passed))
         if not passed:
-            self.tire(racer, f"d20 {die} against Constitution {racer.constitution}")
+            self.tire(racer, f"rolled {die}, over Constitution {racer.constitution}")
         return not passed
 
     def tire(self, racer: Racer, working: str = "") -> None:

@@ -7,7 +7,14 @@ from functools import partial
 from typing import ClassVar, Self
 
 from bot.rules import checks, entry, morale
-from bot.rules.abilities import Ability, Save, Skill, proficiency_bonus, proficiency_die
+from bot.rules.abilities import (
+    MISSING_SCORE,
+    Ability,
+    Save,
+    Skill,
+    proficiency_bonus,
+    proficiency_die,
+)
 from bot.rules.character import MAX_HP, Character, Party
 from bot.rules.chase.actions import AllowHiding, Distract, EndAttacks, Hit
 from bot.rules.chase.events import Happened, Twist
@@ -86,6 +93,11 @@ class Footrace(Sprint):
     def speed(self, racer: Racer) -> int:
         mount = self._mount(racer.id)
         return mount.pace() if mount else racer.pace
+
+    def cap(self, mount: Creature) -> int:
+        """Give the most that a rider's roll can add."""
+        ability = Ability.STR if self.ground is Ground.PONDEROUS else Ability.DEX
+        return mount.abilities.get(ability, MISSING_SCORE)
 
     def at_risk(self, racer: Racer) -> bool:
         return not racer.stamina.tireless and self.wind(racer) == 0
@@ -201,8 +213,7 @@ class Footrace(Sprint):
             return 0
         speed, rolled = racer.pace, made[STRIDE].roll.total
         if mount := self._mount(racer.id):
-            cap = Ability.STR if self.ground is Ground.PONDEROUS else Ability.DEX
-            speed, rolled = mount.pace(), min(rolled, mount.abilities.get(cap, 10))
+            speed, rolled = mount.pace(), min(rolled, self.cap(mount))
         struck = MISSILE in made and not _passed(made, MISSILE)
         toward_fear = bool(racer.sheet.frightened_of) and not field.is_quarry(racer)
         halved = made[STRIDE].way == ACT or struck or toward_fear
@@ -214,7 +225,9 @@ class Footrace(Sprint):
         racer.stopped = not nerve.holds
         if nerve.faces:
             what = Twist.HELD_NERVE if nerve.holds else Twist.LOST_NERVE
-            field.note(what, racer, detail=f"2d6 {sum(nerve.faces)} against morale {nerve.score}")
+            field.note(
+                what, racer, detail=f"{sum(nerve.faces)} on 2d6, against morale {nerve.score}"
+            )
 
     def _judge(self, field: Field, lead: int) -> None:
         if field.stage != "break":

@@ -214,6 +214,7 @@ class Overland(Race):
 
     def _run(self, field: Field, dice: Dice) -> None:
         ours, theirs = field.picks.get(EVERYONE, PRESS_ON), field.orders.foes or PRESS_ON
+        field.rolls += (rolled for rolled in field.round.rolls if rolled.purpose == HIDE)
         # Both roll before either tires, as everyone moves at once.
         sides = [(field.party, ours), (field.foes, theirs)]
         rolls = [field.roll(partial(self._due, field, side, plan), dice) for side, plan in sides]

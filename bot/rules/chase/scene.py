@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field, TypeAdapter
 
-from bot.rules import vote
+from bot.rules import names, vote
 from bot.rules.abilities import Ability
 from bot.rules.character import Character, Party
 from bot.rules.chase.actions import CallIt, Carry, CastVote, ChaseAction, Choose, Decide, Ruling
@@ -36,7 +36,7 @@ class ChaseReason(Reason):
         " If my hit points are out of date, `/party edit` corrects them."
     )
     DECIDED = "That vote has closed. The card shows what is being asked now."
-    OTHER_GROUP = "That is another group's vote."
+    OTHER_GROUP = "That vote is only for {names}."
     NOT_ASKED = "That choice is not yours just now. The card shows who it is waiting for."
 
 
@@ -206,7 +206,8 @@ class Chase(Rolling):
             return None
         self.must_take_part(party, actor)
         if (seat := vote.own_seat(poll.voters, actor)) is None:
-            raise Refusal(SceneReason.FOR_PLAYERS if actor.gm else ChaseReason.OTHER_GROUP)
+            reason = SceneReason.FOR_PLAYERS if actor.gm else ChaseReason.OTHER_GROUP
+            raise Refusal(reason, names=names.listed(c.name for c in poll.voters))
         return seat
 
     def _vote(self, party: Party, actor: Actor, action: CastVote | Decide) -> Step[Self]:
@@ -221,8 +222,8 @@ class Chase(Rolling):
             cast = self.vote_in(poll).cast(actor, [seat], choice)
             voters, by_gm = vote.spoken_for(poll.voters, seat), cast.ballots[seat].by_gm
             scene = self.but(votes=self.votes | {poll.number: cast})
-        names = tuple(c.name for c in voters)
-        return Step(scene, party, (Chose(names=names, choice=choice, by_gm=by_gm),))
+        chose = Chose(names=tuple(c.name for c in voters), choice=choice, by_gm=by_gm)
+        return Step(scene, party, (chose,))
 
     def _choosers(self, party: Party, actor: Actor, action: Choose) -> list[Character]:
         self.must_take_part(party, actor)
@@ -246,7 +247,9 @@ class Chase(Rolling):
     def _choose(
         self, party: Party, actor: Actor, choosers: Sequence[Character], choice: str, dice: Dice
     ) -> Step[Self]:
-        picks = {c.id: Ballot(choice=choice, by_gm=not actor.runs(c)) for c in choosers}
+        picks = {
+            c.id: Ballot(choice=choice, by_gm=actor.gm and not actor.runs(c)) for c in choosers
+        }
         by_gm = any(pick.by_gm for pick in picks.values())
         chose = Chose(names=tuple(c.name for c in choosers), choice=choice, by_gm=by_gm)
         return Step(self.but(picks=self.picks | picks), party, (chose,))
@@ -281,7 +284,9 @@ class Chase(Rolling):
         return scene.but(ending=Ending(result="caught" if catch else "escaped", why=why))
 
     def _next_beat(self, rolls: Sequence[Rolled], *, keep_dcs: bool = False) -> Self:
-        said = [Quote(beat=self.beat, name=r.name, words=r.words) for r in rolls if r.words]
+        said = [
+            Quote(beat=self.beat, name=r.name, words=r.words) for r in self.round.rolls if r.words
+        ]
         return self.but(
             beat=self.beat + 1,
             round=Round(dcs=self.round.dcs if keep_dcs else {}),

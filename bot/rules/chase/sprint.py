@@ -22,7 +22,7 @@ from bot.rules.scene import Action, Actor, Step
 FOES = -1
 DEFAULT_GAP = 30
 FURLONG = 660
-STOP, RUN_ON, TURN_BACK = "stop", "run_on", "turn_back"
+STOP, LEAVE, TURN_BACK = "stop", "leave", "turn_back"
 
 
 class Sprint(Race):
@@ -71,7 +71,7 @@ class Sprint(Race):
 
     def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
         if self.stage == "choose":
-            return {racer.id: (RUN_ON, TURN_BACK) for racer in self.field(party).party}
+            return {racer.id: (LEAVE, TURN_BACK) for racer in self.field(party).party}
         return {}
 
     def calls(self, party: Party) -> list[Call]:

@@ -1,0 +1,79 @@
+"""Play a chase by the rules alone, with every die accounted for."""
+
+from bot.bestiary import bestiary
+from bot.rules.chase.actions import Choose, Decide
+from bot.rules.rolls.actions import RollForTheRest
+from bot.rules.scene import Situation
+from bot.rules.settings import Settings
+from tests.rules.table import GM, ScriptedDice, party_of
+
+# Faces that pass and fail every roll in these tests, without being fumbles.
+P, F = 19, 2
+
+
+def plain_party(count, **sheet):
+    """Make characters A, B, C and so on, with scores of 10 and a speed of 30."""
+    return party_of(**dict.fromkeys("ABCDEFGHIJKLMNOPQRST"[:count], sheet))
+
+
+class Play:
+    def __init__(self, kind, party, foes="CR 1", terrain=None, settings=None, **options):
+        rules = Settings(**settings or {})
+        situation = Situation(foes=bestiary(rules.edition).read(foes), terrain=terrain)
+        scene = kind(settings=rules, situation=situation, seed=0, **options)
+        self.scene, self.party, self.events = scene.begin(party, GM).scene, party, ()
+
+    def do(self, action, *faces, by=GM, dice=None):
+        script = ScriptedDice(*faces)
+        step = self.scene.step(self.party, by, action, dice or script)
+        assert not script.left, "some dice were never rolled"
+        self.scene, self.party, self.events = step.scene, step.party, step.events
+        return self
+
+    def roll(self, *faces):
+        return self.do(RollForTheRest(), *faces)
+
+    def decide(self, choice, *faces):
+        """Decide the first vote that is open."""
+        poll = self.scene.open_polls(self.party)[0]
+        return self.do(Decide(poll=poll.number, choice=choice), *faces)
+
+    def choose(self, choice, names, *faces):
+        for name in names:
+            last = name == names[-1]
+            self.do(Choose(choice=choice, character=self[name].id), *(faces if last else ()))
+        return self
+
+    def edit(self, name, **changes):
+        """Change a character outside the scene."""
+        self.party = self.party.having(self[name].but(**changes))
+        self.scene = self.scene.follow(self.party).scene
+        return self
+
+    def __getitem__(self, name):
+        return next(c for c in self.party.characters if c.name == name)
+
+    @property
+    def groups(self):
+        members = (self.scene.members(self.party, group) for group in self.scene.groups)
+        names = ("".join(c.name for c in group) for group in members)
+        return dict(zip(names, (group.place for group in self.scene.groups), strict=True))
+
+    @property
+    def ends(self):
+        ends = {}
+        for fate in sorted(self.scene.fates, key=lambda fate: fate.name):
+            ends[fate.end] = ends.get(fate.end, "") + fate.name
+        return ends
+
+    @property
+    def ending(self):
+        return self.scene.ending and (self.scene.ending.result, self.scene.ending.why)
+
+    @property
+    def gap(self):
+        return self.scene.field(self.party).gap
+
+    @property
+    def owed(self):
+        return [call.ways[call.best] for call in self.scene.owed(self.party)]

@@ -1,0 +1,135 @@
+"""Dash chases. A complication die of 11 brings none."""
+
+import pytest
+
+from bot.rules.chase.actions import OrderFoes, RunOn
+from bot.rules.chase.complications import TABLES
+from bot.rules.chase.course import Course
+from bot.rules.chase.dash import Dash
+from bot.rules.chase.scene import ChaseReason
+from bot.rules.scene import Terrain
+from tests.rules.chase.play import Play, plain_party
+from tests.rules.table import party_of, refusal
+
+CLEAR = 11
+
+
+def dash(party=None, foes="CR 1", terrain=None, settings=None, **course):
+    course = Course(**{"gap": 100, "cover": "none"} | course)
+    return Play(Dash, party or plain_party(1), foes, terrain, settings, course=course)
+
+
+def test_every_terrain_has_ten_complications_with_a_dc_and_one_price():
+    assert TABLES.keys() == set(Terrain)
+    every = [snag for table in TABLES.values() for snag in table]
+    assert [len(table) for table in TABLES.values()] == [10] * 6
+    assert len({snag.text for snag in every}) == 60
+    assert all(s.stats and s.dc in (10, 15) and bool(s.feet) != bool(s.damage) for s in every)
+
+
+def test_a_dash_is_twice_a_move():
+    assert dash().choose("move", "A", CLEAR, CLEAR).gap == 70
+    assert dash().do(OrderFoes(plan="move")).choose("dash", "A", CLEAR, CLEAR).gap == 130
+
+
+def test_a_choice_cannot_be_changed_once_its_die_is_thrown():
+    assert (
+        refusal(dash(plain_party(2)).choose("dash", "A", 1).choose, "move", "A")
+        is ChaseReason.NOT_ASKED
+    )
+
+
+@pytest.mark.parametrize(("constitution", "free"), [(14, 5), (8, 2), (3, 0)])
+def test_each_dash_past_the_free_ones_is_a_dc_10_check(constitution, free):
+    play = dash(plain_party(1, abilities=f"10 10 {constitution} 10 10 10"), "a skeleton")
+    for _ in range(free):
+        play.choose("dash", "A", CLEAR, CLEAR)
+    play.choose("move", "A", CLEAR, CLEAR)
+    needed = 10 - (constitution - 10) // 2
+    assert play.choose("dash", "A", CLEAR).roll(needed, CLEAR)["A"].stamina.exhaustion == 0
+    assert play.choose("dash", "A", CLEAR).roll(needed - 1, CLEAR)["A"].stamina.exhaustion == 1
+    assert [play["A"].rested(rest).stamina.exhaustion for rest in ("breather", "short")] == [1, 0]
+
+
+def test_at_level_five_a_runner_drops_out_in_either_edition():
+    party = plain_party(1, abilities="10 10 3 10 10 10", exhaustion=4)
+    play = dash(party, settings={"edition": "2024"}).choose("dash", "A", CLEAR).roll(5, CLEAR)
+    assert (play["A"].stamina.exhaustion, play.ending) == (5, ("caught", "spent"))
+
+
+def test_foes_tire_and_drop_out_too():
+    play = dash(foes="CR 1", gap=900)
+    play.scene = play.scene.but(rivals=[play.scene.rivals[0].but(stamina={"exhaustion": 4})])
+    for _ in range(3):
+        play.choose("move", "A", CLEAR, CLEAR)
+    assert play.choose("move", "A", CLEAR, CLEAR, 20, 9).ending == ("escaped", "gave_up")
+
+
+@pytest.mark.parametrize(("face", "gap"), [(7, 100), (6, 90)])
+def test_a_complication_can_cost_ground(face, gap):
+    # The city's first: Acrobatics or Athletics, DC 10, or lose 10 ft.
+    play = dash(plain_party(1, skills="Athletics +3"), terrain="city").choose("dash", "A", 1)
+    assert play.roll(face, CLEAR).gap == gap
+
+
+def test_a_complication_can_cost_hit_points():
+    # The forest's seventh: DC 15, or take 2d4.
+    play = dash(terrain="forest").choose("dash", "A", 7).roll(14, 3, 4, CLEAR)
+    assert (play["A"].hp, play.gap) == (3, 100)
+
+
+def test_the_tenth_is_a_complication_and_the_d10_setting_always_brings_one():
+    assert dash().choose("dash", "A", 10).owed
+    with pytest.raises(AssertionError):  # no d10 shows an 11
+        dash(settings={"complications": "d10"}).choose("dash", "A", CLEAR)
+
+
+@pytest.mark.parametrize(("face", "ending"), [(14, ("escaped", "hid")), (13, None)])
+def test_stealth_must_exceed_the_best_passive_perception(face, ending):
+    play = dash(foes="a goblin and a wolf", cover="middling").choose("dash", "A", CLEAR, CLEAR)
+    assert (play.roll(face).ending, play.scene.beat) == (ending, 1 if ending else 2)
+
+
+@pytest.mark.parametrize(
+    ("cover", "edge"), [("thick", "advantage"), ("middling", None), ("thin", "disadvantage")]
+)
+def test_cover_gives_its_edge(cover, edge):
+    assert dash(cover=cover).choose("dash", "A", CLEAR, CLEAR).owed[0].edge == edge
+
+
+@pytest.mark.parametrize(("leader", "faces"), [("A", (20, 10)), ("B", (10,))])
+def test_only_a_tracker_in_the_lead_gives_the_quarry_disadvantage(leader, faces):
+    play = dash(party_of(A={"skills": "Survival +2"}, B={}), cover="middling", fleeing=False)
+    play.choose("dash", leader, CLEAR).choose(
+        "move", "AB".replace(leader, ""), CLEAR, CLEAR, *faces
+    )
+    assert (play.ending, play.scene.beat) == (None, 2)
+
+
+def test_foes_slip_away_and_are_caught_by_the_same_rules():
+    assert dash(cover="middling", fleeing=False).choose("dash", "A", CLEAR, CLEAR, 11).ending == (
+        "escaped",
+        "hid",
+    )
+    play = dash(gap=30, cover="thick", fleeing=False).do(OrderFoes(plan="move"))
+    assert play.choose("dash", "A", CLEAR, CLEAR).ending == ("caught", "catch")
+
+
+def test_those_who_hide_are_gone_and_the_rest_run_on():
+    play = (
+        dash(plain_party(2), cover="middling")
+        .choose("dash", "A", CLEAR)
+        .choose("dash", "B", CLEAR, CLEAR)
+    )
+    assert (play.roll(11, 10).ends, play.scene.beat) == ({"hidden": "A"}, 2)
+    assert play.choose("stop", "B", CLEAR).ending == ("divided", "spent")
+
+
+def test_shelter_and_the_gms_gap_end_it_too():
+    assert dash(shelter=60).choose("dash", "A", CLEAR, CLEAR).ending == ("escaped", "shelter")
+    play = dash(escape_at=130).do(OrderFoes(plan="move")).choose("dash", "A", CLEAR, CLEAR)
+    assert play.ending == ("escaped", "gap")
+
+
+def test_run_on_stops_when_the_free_dashes_do():
+    assert dash().do(RunOn(), *[CLEAR] * 6).scene.beat == 4

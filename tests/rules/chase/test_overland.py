@@ -1,0 +1,167 @@
+"""Overland chases. The party's die is rolled first, then the foes'."""
+
+import pytest
+
+from bot.rules.chase.actions import CallIt, CastVote, CutLoose, OrderFoes
+from bot.rules.chase.course import Course
+from bot.rules.chase.overland import LEG, Overland
+from bot.rules.rolls.actions import Grant, RollMine
+from bot.rules.scene import SceneReason
+from tests.rules.chase.play import Play, plain_party
+from tests.rules.table import party_of, player, refusal
+
+
+def con(score, **sheet):
+    return {"abilities": f"10 10 {score} 10 10 10"} | sheet
+
+
+def overland(party=None, foes="CR 1", leg="hour", settings=None, **course):
+    course = Course(**{"gap": 20} | course)
+    return Play(Overland, party or plain_party(1), foes, None, settings, course=course, leg=leg)
+
+
+def press_on(play, *faces):
+    return play.decide("press_on").roll(*faces)
+
+
+def levels(play):
+    return [character.stamina.exhaustion for character in play.party.characters]
+
+
+@pytest.mark.parametrize(("fleeing", "gap"), [(True, 20 + 11 - 6), (False, 20 - 11 + 6)])
+def test_each_side_rolls_once_with_its_worst_constitution(fleeing, gap):
+    play = overland(party_of(A=con(16), B=con(12)), "an orc and a bandit", fleeing=fleeing)
+    assert play.decide("press_on").do(RollMine(), 10, 5, by=player(1)).gap == gap
+
+
+@pytest.mark.parametrize(
+    ("speed", "die"), [(39, None), (40, 4), (49, 4), (50, 6), (60, 8), (90, 8)]
+)
+def test_a_side_that_is_all_faster_adds_a_die(speed, die):
+    play = overland(party_of(A={"speed": speed}, B={"speed": 90}), "a goblin and a zombie")
+    assert [bonus.die for bonus in play.decide("press_on").owed[0].bonuses] == [die] * bool(die)
+
+
+def test_the_foes_get_that_die_too():
+    assert press_on(overland(foes="a wolf"), 10, 10, 4).gap == 20 - 1 - 4
+
+
+def test_only_what_ails_the_whole_side_touches_its_roll():
+    def check(a, b, edition="2014"):
+        party = party_of(A={"exhaustion": a}, B={"exhaustion": b})
+        return overland(party, "a zombie", settings={"edition": edition}).decide("press_on").owed[0]
+
+    assert (check(2, 0).edge, check(2, 1).edge) == (None, "disadvantage")
+    assert [bonus.flat for bonus in check(3, 1, "2024").bonuses] == [-2]
+    assert check(3, 0, "2024").bonuses == ()
+    assert (
+        overland().do(Grant(roller=0, edge="advantage")).decide("press_on").roll(2, 15, 5).gap == 30
+    )
+
+
+def test_constitution_12_is_first_at_risk_on_the_third_hourly_roll():
+    play = overland(party_of(A=con(12), B=con(14), C=con(18)), "a skeleton")
+    assert levels(press_on(press_on(play, 20, 19), 20, 19)) == [0, 0, 0]
+    assert levels(press_on(play, 13, 13)) == [1, 0, 0]
+    assert levels(press_on(play, 19, 19)) == [2, 1, 1]  # one check a leg, however far past
+
+
+def test_a_rest_scores_nothing_and_restores_endurance():
+    play = press_on(overland(foes="a skeleton"), 12, 10).decide("rest", 3)
+    assert (play.gap, levels(press_on(play, 19, 19))) == (15, [0])
+    assert press_on(overland().do(OrderFoes(plan="rest")), 7).gap == 27
+
+
+def test_a_days_exhaustion_is_undone_by_its_long_rest_unless_they_march_all_night():
+    assert levels(press_on(overland(leg="day", foes="a skeleton"), 19, 17)) == [0]
+    play = overland(leg="day", foes="a skeleton").decide("night").roll(11, 5, 10)
+    assert (play.gap, levels(play), play["A"].stamina.hungry_days) == (20 + 16 - 12, [1], 0)
+    assert press_on(overland(leg="day").do(OrderFoes(plan="night")), 10, 4, 5).gap == 21
+
+
+@pytest.mark.parametrize(
+    ("course", "faces", "ending"),
+    [
+        ({"gap": 5}, (1, 5), None),
+        ({"gap": 5}, (1, 6), ("caught", "catch")),
+        ({"gap": 5}, (5, 1), None),
+        ({"gap": 5}, (6, 1), ("escaped", "gap")),
+        ({"gap": 5, "escape_at": 0}, (10, 1), None),
+        ({"gap": 5, "shelter": 1}, (1, 10), ("escaped", "shelter")),
+        ({"gap": 5, "shelter": 2}, (5, 5), None),
+        ({"gap": 5, "fleeing": False}, (6, 1), ("caught", "catch")),
+        ({"gap": 5, "fleeing": False}, (1, 6), ("escaped", "gap")),
+        ({"gap": 5, "fleeing": False, "shelter": 1}, (10, 1), ("escaped", "shelter")),
+    ],
+)
+def test_each_finish(course, faces, ending):
+    assert press_on(overland(**course), *faces).ending == ending
+
+
+def test_a_rest_brings_shelter_no_nearer():
+    assert overland(shelter=1).decide("rest", 5).ending is None
+
+
+def test_the_fallen_are_carried_and_do_not_slow_the_roll():
+    play = press_on(overland(party_of(A={}, B=con(3, hp="0/9")), gap=5), 6, 1)
+    assert play.ends == {"clear": "AB"}
+
+
+def test_after_24_legs_the_gm_calls_it():
+    play = overland()
+    for _ in range(24):
+        play.do(OrderFoes(plan="rest")).decide("rest")
+    assert (play.scene.stage, play.scene.open_polls(play.party)) == ("undecided", [])
+    assert play.do(CallIt(result="escaped")).ending == ("escaped", "called")
+
+
+def test_run_on_is_a_vote_and_stops_before_the_first_risk():
+    play = overland(party_of(A=con(18)), "a skeleton")
+    assert play.do(CastVote(poll=LEG, choice="run_on"), *[10] * 6, by=player(1)).scene.beat == 4
+
+
+def slowed(**course):
+    return overland(party_of(A=con(14), B=con(14), C=con(6)), **course)
+
+
+def test_only_the_slowest_can_be_cut_loose_and_only_if_their_player_agrees():
+    play = slowed()
+    assert refusal(play.do, CutLoose(character=1)) is SceneReason.NOT_NOW
+    play.do(CutLoose(character=3), by=player(1))
+    assert (
+        refusal(play.do, CastVote(poll=3, choice="agree", seat=103), by=player(1))
+        is SceneReason.GM_ONLY
+    )
+    play.do(CastVote(poll=3, choice="decline"), by=player(3))
+    assert refusal(play.do, CutLoose(character=3), by=player(2)) is SceneReason.NOT_NOW
+    assert play.decide("press_on").owed[0].modifier == -2
+
+
+@pytest.mark.parametrize(
+    ("choice", "faces", "end", "result"),
+    [
+        ("hide", (10,), "hidden", "escaped"),
+        ("hide", (9,), "found", "divided"),
+        ("alone", (), "alone", "escaped"),
+        ("stand", (), "stand", "divided"),
+    ],
+)
+def test_the_one_left_hides_runs_alone_or_makes_a_stand(choice, faces, end, result):
+    play = slowed().do(CutLoose(character=3), by=player(3)).choose(choice, "C")
+    if faces:
+        play.roll(*faces)
+    assert (play.ends, play.decide("press_on").owed[0].modifier) == ({end: "C"}, 2)
+    assert play.roll(20, 2).ending == (result, "gap")
+
+
+def test_a_retainer_is_left_by_party_vote_and_a_pursuer_just_drops_out():
+    party = party_of(A=con(14), B=con(14), C=con(6, player=None))
+    play = overland(party, fleeing=False).do(CutLoose(character=3), by=player(1))
+    assert play.ends == {}
+    assert play.do(CastVote(poll=3, choice="agree"), by=player(2)).ends == {"behind": "C"}
+
+
+def test_the_gm_cuts_the_foes_slowest_loose():
+    play = overland(foes="an orc and a goblin")
+    assert refusal(play.do, CutLoose(character=-2), by=player(1)) is SceneReason.GM_ONLY
+    assert press_on(play.do(CutLoose(character=-2)), 10, 10).gap == 17
