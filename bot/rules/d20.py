@@ -46,6 +46,7 @@ class Check(Value):
     stacking: bool = False  # the longer of those two lists wins
     odd_score: OddScores = "off"
     secret_dc: bool = False
+    tiers: tuple[int, ...] = ()  # totals at which a success gets better
     fumbles_to: int = 1
 
     def plus(
@@ -137,8 +138,10 @@ class Roll(Value):
     @property
     def one_could_matter(self) -> bool:
         """Say whether +1 might change this, as far as the roller can know."""
-        dc = self.check.dc
-        return dc is None or (not self.passed if self.check.secret_dc else self.total == dc - 1)
+        check = self.check
+        if check.dc is None or (check.secret_dc and not self.passed):
+            return True
+        return self.total + 1 in (check.dc, *check.tiers)
 
     @property
     def _odd(self) -> bool:

@@ -20,7 +20,7 @@ from bot.table.undo import undo_last
 
 
 class PlayReason(Reason):
-    BUSY = "A scene is already running here. `/scene show` brings its card down, and `/scene end` stops it."
+    BUSY = "A scene is already running here. `/scene show` finds it, and `/scene end` stops it."
     NO_SCENE = "No scene is running here. Start one with `/escape propose` or `/chase`."
     LOST = "I have no record of that scene in this channel. `/help` lists what you can start."
     TOO_LATE = "Too late for that: the scene has moved on. The card shows what is being asked now."

@@ -1,6 +1,7 @@
 """How a round of rolls looks, in any scene: its lines, buttons, forms and GM's controls."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -211,6 +212,9 @@ def _form(stage: Stage[Any], call: Call, labels: Labels) -> Form:
         note="The d20's face, or both with advantage or disadvantage. Empty, and I roll.",
         example="14, or 4 17, or total 23",
     )
+    bonus = TextField("bonus", "Bonus", typed_dice.MAX_TYPED, example="Guidance, d6 or +2")
+    if call.character is None:
+        bonus = replace(bonus, note="Only for something that helps the whole party.", example="+2")
     inspire = TickField("inspire", f"Spend {inspiration(scene.settings)} for advantage", False)
     words = TextField("words", "How do you do it?", MAX_WORDS, note="For the story.", long=True)
     return Form(
@@ -219,7 +223,7 @@ def _form(stage: Stage[Any], call: Call, labels: Labels) -> Form:
         [
             PickField("way", "Roll", options) if len(ways) > 1 else plain(preview(ways[0][1])),
             inspire if scene.may_inspire(call.character) else None,
-            TextField("bonus", "Bonus", typed_dice.MAX_TYPED, example="Guidance, d6 or +2"),
+            bonus,
             own if scene.settings.own_dice == "allowed" else None,
             words,
         ],

@@ -10,7 +10,7 @@ from bot.rules.chase.scene import Chase, Poll
 from bot.rules.chase.sprint import STOP
 from bot.rules.names import listed
 from bot.rules.vote import GM_SEAT, Ballot, seats
-from bot.ui.card import Block, Button
+from bot.ui.card import Button, Menu
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.chase.wording import CHOICES
@@ -47,7 +47,7 @@ def choice_buttons(stage: Stage[Any]) -> list[Button]:
     return [_button(choice, stage, Choose(choice=choice)) for choice in offered]
 
 
-def one_at_a_time(stage: Stage[Any]) -> Block:
+def one_at_a_time(stage: Stage[Any]) -> list[Menu]:
     """Offer a menu to whoever has several characters, as a button answers for them all."""
     choosers = [(stage.party.get(c), can) for c, can in stage.scene.choices(stage.party).items()]
     run_by = Counter(character.player for character, _ in choosers)
@@ -58,7 +58,7 @@ def one_at_a_time(stage: Stage[Any]) -> Block:
         for choice in can
         if choice != STOP  # which asks for whom when it asks whether
     ]
-    return stage.menu("For one of your characters…", stage.any_gm, choices)
+    return stage.menus("For one of your characters…", stage.any_gm, choices)
 
 
 def carried(stage: Stage[Any], among: Iterable[Character]) -> Markdown:

@@ -8,14 +8,15 @@ from discord import app_commands
 
 from bot.bestiary import bestiary
 from bot.rules import cast, names
-from bot.rules.chase import overland, sprint
 from bot.rules.chase.course import Course, Cover
 from bot.rules.chase.dash import Dash
 from bot.rules.chase.evasion import Evasion
 from bot.rules.chase.footrace import Footrace, Ground
 from bot.rules.chase.overland import Overland
 from bot.rules.chase.pursuit import Pursuit
+from bot.rules.chase.race import Race
 from bot.rules.chase.scene import Chase
+from bot.rules.chase.sprint import Sprint
 from bot.rules.foes import Creature
 from bot.rules.scene import Situation, Terrain
 from bot.table.seat import Seat, reading_a_button
@@ -121,7 +122,7 @@ class ChaseCog(Feature):
         foes: str | None = None,
         party: Side = "fleeing",
         terrain: str | None = None,
-        gap: int = sprint.DEFAULT_GAP,
+        gap: int = Sprint.usual_gap,
         ground: str | None = None,
         shelter: int | None = None,
         escape_at: int | None = None,
@@ -192,7 +193,7 @@ class ChaseCog(Feature):
         foes: str | None = None,
         party: Side = "fleeing",
         terrain: str | None = None,
-        gap: int = sprint.DEFAULT_GAP,
+        gap: int = Sprint.usual_gap,
         cover: str | None = None,
         shelter: int | None = None,
         escape_at: int | None = None,
@@ -202,7 +203,7 @@ class ChaseCog(Feature):
         course = _course(party, gap, shelter, escape_at, cover)
         await self._start(press, Dash, foes, terrain, who, course=course)
 
-    @chase.command(name="overland")
+    @chase.command()
     @app_commands.describe(
         leg="An hour, with the gap in furlongs (the default), or a day, with the gap in miles",
         gap="The quarry's head start, in furlongs or miles (default: 20)",
@@ -212,14 +213,14 @@ class ChaseCog(Feature):
     )
     @app_commands.choices(terrain=choices(Terrain))
     @command
-    async def across_country(
+    async def overland(
         self,
         press: Press,
         foes: str | None = None,
         party: Side = "fleeing",
         leg: Literal["hour", "day"] = "hour",
         terrain: str | None = None,
-        gap: int = overland.DEFAULT_GAP,
+        gap: int = Overland.usual_gap,
         shelter: int | None = None,
         escape_at: int | None = None,
         who: str | None = None,
@@ -247,7 +248,7 @@ class ChaseCog(Feature):
     @footrace.autocomplete("foe_mount")
     @breakaway.autocomplete("foes")
     @dash.autocomplete("foes")
-    @across_country.autocomplete("foes")
+    @overland.autocomplete("foes")
     @odds.autocomplete("foes")
     async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
         return await self.suggest_foes(interaction, typed)
@@ -257,7 +258,7 @@ class ChaseCog(Feature):
     @footrace.autocomplete("who")
     @breakaway.autocomplete("who")
     @dash.autocomplete("who")
-    @across_country.autocomplete("who")
+    @overland.autocomplete("who")
     async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
         seat = await self.seat_for_autocomplete(interaction)
         before, comma, last = typed.rpartition(",")
@@ -277,12 +278,7 @@ class ChaseCog(Feature):
             return Card([_PICK_ONE, buttons], Tone.QUIET)
         with reading_a_button():
             _, kind = _KINDS[values["kind"]]
-        gaps = {
-            Footrace: sprint.DEFAULT_GAP,
-            Dash: sprint.DEFAULT_GAP,
-            Overland: overland.DEFAULT_GAP,
-        }
-        options = {"course": Course(gap=gaps[kind])} if kind in gaps else {}
+        options = {"course": Course(gap=kind.usual_gap)} if issubclass(kind, Race) else {}
         await self._start(
             press, kind, values.get("foes"), values.get("terrain"), None, after, **options
         )

@@ -3,9 +3,10 @@
 from typing import ClassVar
 
 from bot.rules.chase.course import Cover
-from bot.rules.chase.dash import COMPLICATION, STRAIN_DC, Dash
+from bot.rules.chase.dash import COMPLICATION, STRAIN, STRAIN_DC, Dash
 from bot.rules.chase.field import Field, Racer
 from bot.rules.rolls.round import Call
+from bot.ui.rolling import at_dc
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, md
 from cogs.chase import asking
@@ -22,9 +23,9 @@ class DashView(SprintView[Dash]):
             )
         return md(
             "-# **Move** your speed, or twice that with a **Dash**. After your free ones, each Dash"
-            " is a DC {dc} Constitution check or a level of exhaustion. **Run on** Dashes for"
+            " is a Constitution check{dc}, or a level of exhaustion. **Run on** Dashes for"
             " everyone until something happens.",
-            dc=STRAIN_DC,
+            dc=at_dc(stage.scene, stage.scene.round.dcs.get(STRAIN, STRAIN_DC)),
         )
 
     def escapes(self, scene: Dash, field: Field) -> list[str]:

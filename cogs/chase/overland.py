@@ -5,18 +5,9 @@ from typing import ClassVar
 
 from bot.rules.abilities import Ability
 from bot.rules.chase.actions import CutLoose
+from bot.rules.chase.cutting_loose import AGREE, DECLINE, HIDE
 from bot.rules.chase.field import Field
-from bot.rules.chase.overland import (
-    AGREE,
-    DECLINE,
-    HIDE,
-    LEG,
-    NIGHT,
-    PRESS_ON,
-    REST,
-    RUN_ON,
-    Overland,
-)
+from bot.rules.chase.overland import LEG, NIGHT, PRESS_ON, REST, RUN_ON, Overland
 from bot.rules.chase.scene import Poll
 from bot.rules.d20 import signed
 from bot.rules.names import listed

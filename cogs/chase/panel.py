@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bot.rules.chase.actions import CallIt, Carry, CastVote, Choose, Decide
+from bot.rules.chase.pursuit import Pursuit
 from bot.rules.chase.scene import Chase
 from bot.rules.names import listed
 from bot.rules.scene import Action, Actor
 from bot.rules.vote import seats, spoken_for
 from bot.ui import rolling
-from bot.ui.card import Block, Button
+from bot.ui.card import Block, Button, Form, Option, PickField
 from bot.ui.scenery import casting
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, clip, lines, md
 from cogs.chase.wording import CHOICES, ROLLS, RULINGS
+
+CARRY = "carry"
 
 _NAMES_SHOWN = 50
 _MOST_MENUS = 3
@@ -30,20 +33,21 @@ def blocks(
     scene: Chase = stage.scene
     if scene.over:
         return [_arrivals(scene), list(controls)]
+    carry = Button("Who carries whom", stage.ask(CARRY))
     rulings = [(f"Call it: {RULINGS[result]}", CallIt(result=result)) for result in scene.rulings]
     return [
         lines(_secret_dcs(stage), odds),
         _for_everyone(stage),
-        [*rolling.controls(stage, gm), *controls],
+        [*rolling.controls(stage, gm), *controls, *[carry] * bool(scene.carriers)],
         *stage.menus("Answer for…", gm, _answers(stage))[:_MOST_MENUS],
         *rolling.edges(stage, gm)[:2],
-        stage.menu("Change the chase…", gm, [*changes, *rulings, *_carrying(stage)]),
+        stage.menu("Change the chase…", gm, [*changes, *rulings]),
         *casting(stage, gm),
     ]
 
 
 def _for_everyone(stage: Stage[Any]) -> list[Button]:
-    """Answer the first open question for all who have yet to."""
+    """Answer the first open question for all who have yet to. A pursuit has its line-up."""
     scene: Chase = stage.scene
     if polls := scene.open_polls(stage.party):
         poll = polls[0]
@@ -52,7 +56,7 @@ def _for_everyone(stage: Stage[Any]) -> list[Button]:
             (f"{CHOICES[choice]} · decide{whose}", Decide(poll=poll.number, choice=choice))
             for choice in poll.options
         ]
-    elif choosing := scene.choosing(stage.party):
+    elif (choosing := scene.choosing(stage.party)) and not isinstance(scene, Pursuit):
         actions = [
             (f"{CHOICES[choice]} · everyone left", Choose(choice=choice, rest=True))
             for choice in scene.choices(stage.party)[choosing[0].id]
@@ -76,12 +80,26 @@ def _answers(stage: Stage[Any]) -> Iterator[tuple[str, Action]]:
                 yield f"{names}: {CHOICES[choice]}", vote
 
 
-def _carrying(stage: Stage[Any]) -> Iterator[tuple[str, Action]]:
+def carrying(stage: Stage[Any], gm: Actor) -> Form:
     scene: Chase = stage.scene
-    for fallen in (c for c in scene.still_in(stage.party) if c.id in scene.carriers):
-        for carrier in scene.still_in(stage.party):
-            label = f"{carrier.name} carries {fallen.name}"
-            yield label, Carry(character=fallen.id, carrier=carrier.id)
+    gm.must_be_gm()
+    cast = scene.still_in(stage.party)
+    fallen, runners = [c for c in cast if c.id in scene.carriers], scene.runners(cast)
+    scene.require(bool(fallen and runners))
+    carried = [Option(c.name, str(c.id), chosen=len(fallen) == 1) for c in fallen]
+    return Form(
+        "Who carries whom",
+        stage.submit(Carry(character=fallen[0].id, carrier=runners[0].id)),
+        [
+            PickField("character", "Carried", carried),
+            PickField(
+                "carrier",
+                "By",
+                [Option(c.name, str(c.id)) for c in runners],
+                "Someone in the same group.",
+            ),
+        ],
+    )
 
 
 def _secret_dcs(stage: Stage[Any]) -> Markdown | None:

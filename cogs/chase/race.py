@@ -14,7 +14,6 @@ from bot.rules.chase.field import Field
 from bot.rules.chase.footrace import STRIDE
 from bot.rules.chase.overland import MARCH
 from bot.rules.chase.race import Race
-from bot.rules.rolls.round import Round
 from bot.rules.scene import Action, Actor
 from bot.rules.stamina import Rest
 from bot.table.dice import SeededDice
@@ -153,7 +152,8 @@ class RaceView(ChaseView[R]):
         if stage.scene.stage not in ("run", "hide"):
             return None
         chance = estimated(stage.scene, stage.party)
-        aim = "that everyone gets away" if stage.scene.fleeing else "to make the catch"
+        who = "the rest get" if stage.scene.fates else "everyone gets"
+        aim = f"that {who} away" if stage.scene.fleeing else "to make the catch"
         undecided = f", and {about(chance.undecided)} that it stays undecided"
         rest = aim + " if all keep going" + undecided * (chance.undecided >= 0.075)
         return md("Odds: **{wins}** {rest}.", wins=about(chance.wins), rest=rest)
@@ -221,7 +221,9 @@ def about(chance: float) -> str:
 
 def estimated(scene: Race, party: Party) -> Estimate:
     """Estimate from the start of the beat, so that one estimate serves all of its presses."""
-    bare = scene.but(round=Round(), votes={}, changes=(), last_rolls=(), quotes=())
+    bare = scene.but(
+        round=scene.round.but(rolls=()), votes={}, changes=(), last_rolls=(), quotes=()
+    )
     if scene.kind == Dash.kind:
         bare = bare.but(picks={}, orders=scene.orders.but(complications={}))
     return _estimated(type(scene), bare.model_dump_json(), party.model_dump_json())

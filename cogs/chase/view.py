@@ -78,7 +78,7 @@ class ChaseView(SceneView[C]):
                 *self.body(stage),
                 lines(left_out(stage), self._assumed(stage), waiting),
                 self.buttons(stage),
-                asking.one_at_a_time(stage),
+                *asking.one_at_a_time(stage),
                 *rolling.second_chances(stage, scene.held(stage.party)),
                 *self.questions(stage),
                 stage.footer,
@@ -102,6 +102,8 @@ class ChaseView(SceneView[C]):
                 return rolling.more(stage, actor, values, wording.ROLLS)
             case rolling.DC:
                 return rolling.dc_form(stage, actor, wording.ROLLS)
+            case panel.CARRY:
+                return panel.carrying(stage, actor)
         raise Refusal(SeatReason.GARBLED)
 
     def recount(self, event: Event) -> Markdown | None:

@@ -68,7 +68,7 @@ class Dash(Sprint):
         return calls if self.stage == "hide" else [c for c in calls if c.roller in self.picks]
 
     def _stand_in(self, creature: Creature) -> Character:
-        return creature.as_character(FOES, *["swim"] * (self.situation.terrain is Terrain.WATER))
+        return creature.as_character(FOES, *self.foe_ways)
 
     def _promise(self, creature: Creature) -> float:
         return self._stand_in(creature).speed + creature.abilities.get(Ability.CON, 10) / 100
@@ -79,6 +79,10 @@ class Dash(Sprint):
         thrown = {c.id: self._throw(dice) for c in choosers if choice in (DASH, MOVE)}
         orders = self.orders.but(complications=self.orders.complications | thrown)
         return super(Dash, self.but(orders=orders))._choose(party, actor, choosers, choice, dice)
+
+    def _takes_part(self, field: Field, racer: Racer) -> bool:
+        in_plain_sight = field.stage == "hide" and self.cover is Cover.NONE
+        return super()._takes_part(field, racer) and not in_plain_sight
 
     def _throw(self, dice: Dice) -> int:
         return dice.roll(10 if self.settings.complications == "d10" else 20)

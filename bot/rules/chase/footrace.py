@@ -289,9 +289,9 @@ class Footrace(Sprint):
         )
         if target.id != FOES:
             party = party.having(target.damaged(sum(blows), self.settings))
-        if scene.round.of(target.id, MISSILE):  # judged afresh, against the worse hit
-            rolls = [r for r in scene.round.rolls if (r.roller, r.purpose) != (target.id, MISSILE)]
-            scene = scene.but(round=scene.round.but(rolls=rolls))
+        if saved := scene.round.of(target.id, MISSILE):  # it now has to beat the worst hit
+            check = saved.roll.check.but(dc=max(LEAST_DC, hits[target.id]))
+            scene = scene.but(round=scene.round.having(saved.but(roll=saved.roll.but(check=check))))
         event = Happened(what=Twist.HIT, name=target.name, amount=sum(blows), foe=target.id == FOES)
         return Step(scene, party, (event,))
 

@@ -67,7 +67,8 @@ class OutOfSight(Chase):
         options, decided = self.options(party, group), self.decided.get(group.number)
         if decided and decided.choice in options:
             return decided.choice
-        return options[0] if len(options) == 1 else None
+        # A group that has shrunk to one since it chose to scatter just does the first thing.
+        return options[0] if options and (decided or len(options) == 1) else None
 
     def _settle(self, party: Party) -> Step[Self]:
         placed = {member for group in self.groups for member in group.members}

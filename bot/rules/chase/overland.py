@@ -5,28 +5,22 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar, Literal, Self
 
-from bot.rules import checks, vote
-from bot.rules.abilities import Ability, Skill
+from bot.rules import checks
+from bot.rules.abilities import Ability
 from bot.rules.character import MAX_NAME, Character, Party
-from bot.rules.chase.actions import CutLoose
+from bot.rules.chase.cutting_loose import HIDE, CuttingLoose
 from bot.rules.chase.events import Happened, Twist
 from bot.rules.chase.field import Field, Made, Racer
-from bot.rules.chase.outcome import End, Fate
-from bot.rules.chase.race import Race
 from bot.rules.chase.scene import Poll
 from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
 from bot.rules.exhaustion import DEADLY
 from bot.rules.rolls.round import EVERYONE, Call
 from bot.rules.rolls.scene import THE_PARTY
-from bot.rules.scene import Action, Actor, Step, Terrain
+from bot.rules.scene import Step
 from bot.rules.stamina import HOUR, Effort, Rest
-from bot.rules.vote import Vote
 
-DEFAULT_GAP = 20
 PRESS_ON, REST, NIGHT, RUN_ON = "press_on", "rest", "night", "run_on"
-AGREE, DECLINE = "agree", "decline"
-HIDE, ALONE, STAND = "hide", "alone", "stand"
 MARCH = "march"
 # The number of the vote on what to do with a leg. One on leaving someone has their ID.
 LEG = 0
@@ -34,12 +28,12 @@ LEG = 0
 _DAYS_MARCH = 8 * HOUR
 
 
-class Overland(Race):
+class Overland(CuttingLoose):
     kind: ClassVar[str] = "overland"
     limit: ClassVar[int] = 24
+    usual_gap: ClassVar[int] = 20
 
     leg: Literal["hour", "day"] = "hour"
-    leaving: int | None = None  # who is being asked to stay behind
 
     @property
     def escape_at(self) -> int | None:
@@ -65,37 +59,15 @@ class Overland(Race):
     def at_risk(self, racer: Racer) -> bool:
         return bool(racer.stamina.exert(*self._effort, racer.constitution)[1])
 
-    def slowest(self, side: Sequence[Racer]) -> list[Racer]:
-        """List whose Constitution the side is held to, if anyone else's is better."""
-        modifiers = {racer: racer.sheet.modifier(Ability.CON) for racer in side if racer.running}
-        worst = [racer for racer, mod in modifiers.items() if mod == min(modifiers.values())]
-        return worst if len(worst) < len(modifiers) else []
-
     def polls(self, party: Party) -> list[Poll]:
-        travellers = self.still_in(party)
+        travellers = self._travellers(party)
         if self.stage != "run" or not self.runners(travellers):
             return []
-        leg = Poll(LEG, travellers, (*self.foe_plans, RUN_ON))
-        if (leaving := self._leaving(party)) is None:
-            return [leg]
-        voters = (leaving,) if leaving.player else travellers
-        return [Poll(leaving.id, voters, (AGREE, DECLINE)), leg]
-
-    def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
-        leaving = self._leaving(party)
-        if leaving and leaving.id in self.decided and leaving.id not in self.picks:
-            return {leaving.id: (HIDE, ALONE, STAND)}
-        return {}
+        return [*super().polls(party), Poll(LEG, travellers, (*self.foe_plans, RUN_ON))]
 
     def calls(self, party: Party) -> list[Call]:
-        if leaving := self._leaving(party):
-            watch = max(foes.creature.passive_perception or 10 for foes in self.foes)
-            hide = Call.to(
-                leaving, HIDE, [Skill.STEALTH], watch, self.settings, fear_in_sight=False
-            )
-            return [hide] if self.pick(leaving.id) == HIDE else []
-        if self.plan not in (PRESS_ON, NIGHT):
-            return []
+        if self._leaving(party) or self.plan not in (PRESS_ON, NIGHT):
+            return super().calls(party)
         field = self.field(party)
         return list(self._due(field, field.party, self.plan, {}))
 
@@ -103,70 +75,16 @@ class Overland(Race):
     def _effort(self) -> tuple[Effort, int]:
         return (Effort.DEMANDING, HOUR) if self.leg == "hour" else (Effort.UNDEMANDING, _DAYS_MARCH)
 
-    def _leaving(self, party: Party) -> Character | None:
-        return next((c for c in self.still_in(party) if c.id == self.leaving), None)
-
     def _rivals(self) -> Sequence[Character]:
-        ways = ["swim"] * (self.situation.terrain is Terrain.WATER)
         rivals = [
-            foes.creature.as_character(-n, *ways).but(name=foes.title[:MAX_NAME])
+            foes.creature.as_character(-n, *self.foe_ways).but(name=foes.title[:MAX_NAME])
             for n, foes in enumerate(self.foes, 1)
         ]
         return [rival for rival in rivals if rival.speed]
 
     def _entrants(self, cast: Sequence[Character]) -> Sequence[Character]:
-        return cast  # a side keeps together, so the fallen need no carrier of their own
-
-    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
-        if not isinstance(action, CutLoose):
-            super()._guard(party, actor, action)
-            return
-        field = self.field(party)
-        self.must_take_part(party, actor)
-        if action.character < 0:
-            actor.must_be_gm()
-        slowest = [racer.id for side in (field.party, field.foes) for racer in self.slowest(side)]
-        under_way = self._leaving(party) or any(r.roller == EVERYONE for r in self.round.rolls)
-        asked = action.character in self.decided
-        self.require(
-            self.stage == "run" and action.character in slowest and not (under_way or asked)
-        )
-
-    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
-        if not isinstance(action, CutLoose):
-            return super()._apply(party, actor, action, dice)
-        if action.character < 0:
-            name = next(foe.name for foe in self.rivals if foe.id == action.character)
-            scene = self.but(rivals=[foe for foe in self.rivals if foe.id != action.character])
-            return Step(scene, party, (Happened(what=Twist.LEFT_BEHIND, name=name, foe=True),))
-        scene = self.but(leaving=action.character)
-        poll = scene.polls(party)[0]
-        # To propose is to vote for it.
-        seats = [seat] if (seat := vote.own_seat(poll.voters, actor)) is not None else []
-        scene = scene.but(votes=self.votes | {poll.number: Vote().cast(actor, seats, AGREE)})
-        asked = Happened(what=Twist.CUT_LOOSE, name=party.get(action.character).name)
-        return Step(scene, party, (asked,))
-
-    def _settle(self, party: Party) -> Step[Self]:
-        scene = super()._settle(party).scene
-        leaving = scene._leaving(party)
-        if leaving is None or leaving.id not in scene.decided:
-            return Step(scene, party)
-        if scene.decided[leaving.id].choice == DECLINE:
-            return Step(scene.but(leaving=None), party)
-        if (end := scene._end_of(party, leaving)) is None:
-            return Step(scene, party)
-        fate = Fate.of(leaving, end, distance=scene.field(party).gap)
-        left = scene._meeting(party, [fate]).but(leaving=None)
-        return super(Overland, left)._settle(party)
-
-    def _end_of(self, party: Party, leaving: Character) -> End | None:
-        """Say what becomes of the one who has agreed to stay, once that is known."""
-        if not self.fleeing:
-            return End.BEHIND
-        if (hid := self.round.of(leaving.id, HIDE)) and not self._holds(party, hid):
-            return End.HIDDEN if hid.roll.passed else End.FOUND
-        return {ALONE: End.ALONE, STAND: End.STAND}.get(self.pick(leaving.id) or "")
+        # A fleeing side keeps together, so its fallen need no carrier of their own.
+        return cast if self.fleeing else self.runners(cast)
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         return (
@@ -220,8 +138,11 @@ class Overland(Race):
         rolls = [field.roll(partial(self._due, field, side, plan), dice) for side, plan in sides]
         for (side, plan), made in zip(sides, rolls, strict=True):
             score = sum(max(0, rolled.roll.total) for rolled in made.values())
+            front = max((racer.at for racer in side), default=0)
             for racer in side:
-                field.move(racer, score)
+                if racer.running or field.is_quarry(racer):  # pursuers leave their fallen
+                    racer.at = front
+                    field.move(racer, score)
                 self._toil(field, racer, made, plan, dice)
             field.travelled += len(made) * (side is field.quarry)
             if side and plan == REST:

@@ -80,6 +80,10 @@ class Pursuit(OutOfSight):
         return "search" if self.searching else f"try {self.beat}"
 
     @property
+    def tailored(self) -> bool:
+        return self.helpers
+
+    @property
     def searching(self) -> bool:
         return self.helpers and self.search is None
 
@@ -114,11 +118,11 @@ class Pursuit(OutOfSight):
         """Let a splitting group change sides until its first roll, or while a side is empty."""
         choices: dict[int, tuple[str, ...]] = {}
         for group in self.groups:
-            if self.plan(party, group) == SPLIT:
-                runners = self.running(party, group)
-                rolling = any(self.round.of(c.id, PURSUE) for c in runners)
-                if not (rolling and self.attempt(party, group)):
-                    choices |= {c.id: SIDES for c in runners}
+            runners = self.running(party, group) if self.plan(party, group) == SPLIT else ()
+            rolled = [c for c in runners if self.round.of(c.id, PURSUE)]
+            if not (rolled and self.attempt(party, group)):
+                lopsided = all(c.id in self.picks for c in runners)
+                choices |= {c.id: SIDES for c in runners if lopsided or c not in rolled}
         return choices
 
     def calls(self, party: Party) -> list[Call]:
@@ -148,7 +152,9 @@ class Pursuit(OutOfSight):
         """Call on everyone, the likeliest first. Whoever rolls is the leader."""
         skills = (Skill.PERSUASION, Skill.INVESTIGATION)
         calls = [
-            Call.to(c, SEARCH, skills, _SEARCH_TOTALS[0], self.settings, fear_in_sight=False)
+            Call.to(
+                c, SEARCH, skills, _SEARCH_TOTALS[0], self.settings, fear_in_sight=False
+            ).changed(lambda check: check.but(tiers=_SEARCH_TOTALS, secret_dc=False))
             for c in self.runners(self.cast(party))
         ]
         led = [call for call in calls if self.round.of(call.roller, SEARCH)]

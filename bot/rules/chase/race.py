@@ -6,6 +6,7 @@ from typing import ClassVar, Self, get_args
 
 import pydantic
 
+from bot.rules.abilities import Skill
 from bot.rules.character import Character, Party
 from bot.rules.chase.actions import OrderFoes, RuleOnDeath, Ruling, TakeRest
 from bot.rules.chase.course import Course
@@ -17,7 +18,7 @@ from bot.rules.dice import Dice
 from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.round import Call, Round
-from bot.rules.scene import Action, Actor, Step
+from bot.rules.scene import Action, Actor, Step, Terrain
 from bot.rules.stamina import Rest
 
 _RESTS: tuple[Rest | None, ...] = (None, *get_args(Rest))
@@ -27,11 +28,14 @@ _NO_ROUND, _NO_ORDERS = Round(), Orders()
 
 class RaceReason(Reason):
     FOES_CANNOT_RUN = "Those foes have a speed of 0 here, so there is no chase."
+    SECOND_CHANCE = "{name} has yet to keep a roll or try it again. That comes first."
+    NOT_RUNNING = "Only those still running, or the GM, can press that."
     DEATHS_DOOR = "The GM must first say what becomes of {name}, who is at exhaustion 6."
 
 
 class Race(Chase):
     limit: ClassVar[int]  # the beats after which the GM calls it
+    usual_gap: ClassVar[int]
 
     course: Course
     stage: Stage = "run"
@@ -74,6 +78,23 @@ class Race(Chase):
     def phase(self) -> str:
         return f"{self.stage} {self.beat}"
 
+    @property
+    def tailored(self) -> bool:
+        gap = 0 if self.stage == "attacks" else self.usual_gap
+        return self.course != Course(gap=gap, fleeing=self.fleeing)
+
+    @property
+    def foe_ways(self) -> tuple[str, ...]:
+        """Name the stat block's speeds that suit this chase, besides walking and flying."""
+        return ("swim",) if self.situation.terrain is Terrain.WATER else ()
+
+    def watch(self, field: Field) -> int:
+        """Give the pursuers' best passive Perception."""
+        if self.fleeing:
+            return max(foes.creature.passive_perception or 10 for foes in self.foes)
+        running = (racer.sheet for racer in field.party if racer.running)
+        return 10 + max((sheet.modifier(Skill.PERCEPTION) for sheet in running), default=0)
+
     def rollers(self, party: Party) -> dict[int, str]:
         return {} if self.stage in ("choose", "undecided") else super().rollers(party)
 
@@ -115,16 +136,13 @@ class Race(Chase):
         self.course.checked(least_gap=0 if self.stage == "attacks" else 1)
         if not (rivals := self._rivals()):
             raise Refusal(RaceReason.FOES_CANNOT_RUN)
-        track = {foe.id: Mark(at=self._start(quarry=not self.fleeing)) for foe in rivals}
+        track = {foe.id: Mark(at=0 if self.fleeing else self.course.gap) for foe in rivals}
         return super(Race, self.but(rivals=rivals, track=track)).begin(party, actor)
 
     def play_out(self, field: Field, dice: Dice) -> None:
         """Run until the chase is decided, or is past deciding by dice."""
         while field.why is None and field.stage not in ("choose", "undecided"):
             self._play(field, dice)
-
-    def _start(self, *, quarry: bool) -> int:
-        return self.course.gap if quarry else 0
 
     def _asking(self, party: Party) -> bool:
         waits = self.stage in ("attacks", "undecided") or bool(self.dying(party))
@@ -139,12 +157,14 @@ class Race(Chase):
         return True
 
     def _settle(self, party: Party) -> Step[Self]:
-        cast = self.still_in(party)
-        places = [self.track[c.id].at for c in cast if c.id in self.track]
-        rear = min(places, default=self._start(quarry=self.fleeing))
-        track = dict(self.track)
+        """Put newcomers on the track, and anyone who comes back, level with the last runner."""
+        cast, present = self.still_in(party), [c.id for c in self.cast(party)]
+        track = {runner: m for runner, m in self.track.items() if runner < 0 or runner in present}
+        field = self.field(party)
+        places = [r.at for r in field.party if r.running] or [r.at for r in field.party]
+        rear = min(places, default=field.foes[0].at + self.course.gap * (1 if self.fleeing else -1))
         for character in self._entrants(cast):
-            carrier = self.track.get(self.carriers.get(character.id, 0))
+            carrier = track.get(self.carriers.get(character.id, 0))
             track.setdefault(character.id, Mark(at=carrier.at if carrier else rear))
         fallen = [c for c in cast if c.id not in track] if self.fleeing else []
         carriers = self._carrying(fallen, [c for c in cast if c.id in track])
@@ -203,19 +223,23 @@ class Race(Chase):
     def _run_on(self, party: Party, dice: Dice) -> Step[Self]:
         """Play beat after beat until something needs a person."""
 
-        def state() -> tuple[bool, int, int]:
-            running = [racer for racer in field.party if racer.running]
-            worst = max((racer.stamina.exhaustion for racer in field.party), default=0)
-            fallen = sum(not racer.sheet.conscious(self.settings) for racer in field.party)
-            return any(map(self.at_risk, running)), worst, fallen
-
         field = self.field(party)
-        before = state()
+        levels = {racer: racer.stamina.exhaustion for racer in field.party}
+        standing = [racer for racer in field.party if racer.sheet.conscious(self.settings)]
+
+        def at_risk() -> bool:
+            return any(self.at_risk(racer) for racer in field.party if racer.running)
+
+        def worse(racer: Racer) -> bool:
+            """Stopping for every level would make a long race a bore, so stop for these."""
+            level = racer.stamina.exhaustion
+            return level > max(levels.values()) or level >= levels[racer] + 2
+
+        warned = at_risk()
         while field.why is None and field.stage not in ("choose", "undecided"):
             self._play(field, dice)
-            # Players are told before they first risk exhaustion, and whenever it gets worse.
-            worse = any(now > was for now, was in zip(state(), before, strict=True))
-            if worse and field.stage == "run":
+            fell = not all(racer.sheet.conscious(self.settings) for racer in standing)
+            if field.stage == "run" and (fell or at_risk() > warned or any(map(worse, levels))):
                 break
         return self._after(party, field)
 
@@ -224,7 +248,8 @@ class Race(Chase):
             field.rolls, field.covered = [], {}
         opening = field.stage in ("break", "choose")
         self._run(field, dice)
-        field.round, field.orders, field.picks = _NO_ROUND, _NO_ORDERS, {}
+        field.round = Round(edges=field.round.edges) if field.round.edges else _NO_ROUND
+        field.orders, field.picks = _NO_ORDERS, {}
         if field.why is None and field.stage == "run" and not opening:
             if field.beat == self.limit:
                 field.stage = "undecided"
@@ -239,6 +264,7 @@ class Race(Chase):
             stage=field.stage,
             track=self.track | {racer.id: racer.mark for racer in (*racers, *field.foes)},
             rivals=[foe.current(self.settings) for foe in field.foes],
+            round=Round(edges=field.round.edges),
             orders=Orders(),
             travelled=field.travelled,
         )

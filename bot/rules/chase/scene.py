@@ -35,6 +35,7 @@ class ChaseReason(Reason):
         "Nobody in the party can run, so there is no chase: the GM says what happens."
         " If my hit points are out of date, `/party edit` corrects them."
     )
+    GMS_OPTIONS = "Only the GM sets helpers, gaps, shelter and cover. Leave those options out."
     DECIDED = "That vote has closed. The card shows what is being asked now."
     OTHER_GROUP = "That vote is only for {names}."
     NOT_ASKED = "That choice is not yours just now. The card shows who it is waiting for."
@@ -92,6 +93,11 @@ class Chase(Rolling):
     def foes(self) -> tuple[Foes, ...]:
         return self.situation.foes or (_UNNAMED,)
 
+    @property
+    def tailored(self) -> bool:
+        """Say whether it is set up with anything that only the GM may choose."""
+        return False
+
     def still_in(self, party: Party) -> tuple[Character, ...]:
         done = {fate.character for fate in self.fates}
         return tuple(c for c in self.cast(party) if c.id not in done)
@@ -110,7 +116,9 @@ class Chase(Rolling):
         return [poll for poll in self.polls(party) if poll.number not in self.decided]
 
     def vote_in(self, poll: Poll) -> Vote:
-        return self.votes.get(poll.number) or Vote()
+        """Give a vote, without any ballot for an option that the group has since lost."""
+        ballots = self.votes[poll.number].ballots if poll.number in self.votes else {}
+        return Vote(ballots={seat: b for seat, b in ballots.items() if b.choice in poll.options})
 
     def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
         """Give what each character may choose alone just now."""
@@ -126,8 +134,9 @@ class Chase(Rolling):
     def begin(self, party: Party, actor: Actor) -> Step[Self]:
         if not party.present:
             raise Refusal(SceneReason.NO_PARTY)
-        if not party.where(actor.may_act_for):
-            raise Refusal(SceneReason.NO_CHARACTER)
+        self.must_take_part(party, actor)
+        if self.tailored and not actor.gm:
+            raise Refusal(ChaseReason.GMS_OPTIONS)
         if not self.runners(self.cast(party)):
             raise Refusal(ChaseReason.NOBODY_CAN_RUN)
         return Step(self, party).settled()
@@ -186,7 +195,7 @@ class Chase(Rolling):
         won = {
             poll.number: Ballot(choice=choice)
             for poll in self.open_polls(party)
-            if (choice := self.vote_in(poll).majority(poll.voters)) in poll.options
+            if (choice := self.vote_in(poll).majority(poll.voters))
         }
         return Step(self.but(decided=self.decided | won) if won else self, party)
 
@@ -256,10 +265,11 @@ class Chase(Rolling):
 
     def _carrying(self, fallen: Sequence[Character], able: Sequence[Character]) -> dict[int, int]:
         """Keep each carrier who is still there, and give the rest to the strongest who is free."""
-        strongest = [c.id for c in sorted(able, key=lambda c: -c.score(Ability.STR))]
-        carriers = {
-            c.id: self.carriers[c.id] for c in fallen if self.carriers.get(c.id) in strongest
-        }
+        there = [c.id for c in able]
+        carriers = {c.id: self.carriers[c.id] for c in fallen if self.carriers.get(c.id) in there}
+        strongest = [
+            c.id for c in sorted(self.runners(able) or able, key=lambda c: -c.score(Ability.STR))
+        ]
         for character in fallen:
             if able and character.id not in carriers:
                 carriers[character.id] = min(strongest, key=list(carriers.values()).count)
@@ -289,7 +299,7 @@ class Chase(Rolling):
         ]
         return self.but(
             beat=self.beat + 1,
-            round=Round(dcs=self.round.dcs if keep_dcs else {}),
+            round=Round(edges=self.round.edges, dcs=self.round.dcs if keep_dcs else {}),
             votes={},
             decided={},
             picks={},

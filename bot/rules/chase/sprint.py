@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar, Self
 
-from bot.rules.abilities import Skill
 from bot.rules.character import MAX_NAME, Character, Party
 from bot.rules.chase.actions import Ruling, RunOn, SetCover
 from bot.rules.chase.course import Course, Cover
@@ -13,20 +12,21 @@ from bot.rules.chase.events import Happened, Twist
 from bot.rules.chase.field import Field, Made, Racer
 from bot.rules.chase.outcome import End, Ending, Why
 from bot.rules.chase.overland import Overland
-from bot.rules.chase.race import Race
+from bot.rules.chase.race import Race, RaceReason
 from bot.rules.dice import Dice
 from bot.rules.foes import Creature
+from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import Call
 from bot.rules.scene import Action, Actor, Step
 
 FOES = -1
-DEFAULT_GAP = 30
 FURLONG = 660
 STOP, LEAVE, TURN_BACK = "stop", "leave", "turn_back"
 
 
 class Sprint(Race):
     limit: ClassVar[int] = 30
+    usual_gap: ClassVar[int] = 30
 
     handover: Overland | None = None
 
@@ -83,13 +83,6 @@ class Sprint(Race):
             for call in self._listed(party, racer.id, partial(self._due, field, racer))
         ]
 
-    def watch(self, field: Field) -> int:
-        """Give the pursuers' best passive Perception."""
-        if self.fleeing:
-            return max(foes.creature.passive_perception or 10 for foes in self.foes)
-        running = (racer.sheet for racer in field.party if racer.running)
-        return 10 + max((sheet.modifier(Skill.PERCEPTION) for sheet in running), default=0)
-
     def _rivals(self) -> Sequence[Character]:
         name = self.foes[0].title if len(self.foes) == 1 else "The foes"
         rival = self._stand_in(self.pacesetter).but(name=name[:MAX_NAME])
@@ -106,6 +99,11 @@ class Sprint(Race):
                 self.must_take_part(party, actor)
                 self.require(self.stage in ("run", "hide"))
                 self._must_not_be_dying(party)
+                running = (racer.sheet for racer in self.field(party).party if racer.running)
+                if not (actor.gm or any(map(actor.runs, running))):
+                    raise Refusal(RaceReason.NOT_RUNNING)
+                if held := self.held(party):
+                    raise Refusal(RaceReason.SECOND_CHANCE, name=held[0].name)
             case SetCover():
                 actor.must_be_gm()
                 self.require(action.cover is not self.cover)

@@ -18,6 +18,9 @@ from bot.rules.value import Value
 # Stands for the whole party, where a character's ID would go.
 EVERYONE = 0
 
+# A roll without a DC cannot fail, so this is what counts as going badly.
+_POOR_DIE = 5
+
 Chance = Literal["reroll", "add"]
 
 
@@ -95,8 +98,9 @@ class Rolled(Event):
         """Say whether this went badly, and its roller has yet to say what they do about that."""
         chances = [] if self.kept else self.chances(character, settings)
         if self.roll.check.dc is None:
-            return self.roll.fumbled and "reroll" in chances
-        return bool(chances) and not self.roll.passed
+            poor = self.roll.fumbled or (self.roll.natural or 20) <= _POOR_DIE
+            return poor and "reroll" in chances
+        return "add" in chances or (bool(chances) and not self.roll.passed)
 
 
 class Round(Value):

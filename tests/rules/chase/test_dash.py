@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.chase.actions import OrderFoes, RunOn
+from bot.rules.chase.actions import OrderFoes, RunOn, SetCover
 from bot.rules.chase.complications import TABLES
 from bot.rules.chase.course import Course
 from bot.rules.chase.dash import Dash
@@ -133,3 +133,8 @@ def test_shelter_and_the_gms_gap_end_it_too():
 
 def test_run_on_stops_when_the_free_dashes_do():
     assert dash().do(RunOn(), *[CLEAR] * 6).scene.beat == 4
+
+
+def test_taking_the_cover_away_fails_the_stealth_still_owed():
+    play = dash(cover="thick").choose("dash", "A", CLEAR, CLEAR).do(SetCover(cover="none"))
+    assert (play.ending, play.scene.beat) == (None, 2)

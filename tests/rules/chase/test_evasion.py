@@ -131,3 +131,15 @@ def test_fear_does_not_reach_those_out_of_sight():
 def test_the_gm_can_end_the_loop(result, end):
     play = evasion(2).do(CallIt(result=result))
     assert (play.ending, play.ends) == ((result, "called"), {end: "AB"})
+
+
+def test_a_rout_that_shrinks_to_one_runner_is_a_run():
+    play = headed_off(2).decide("rout").edit("B", hp=0)
+    assert play.roll(F).ends == {"caught": "AB"}
+
+
+def test_a_vote_for_an_option_that_has_gone_is_asked_again():
+    play = headed_off(2)
+    play.do(CastVote(poll=2, choice="rout"), by=player(1)).edit("B", away=True)
+    [poll] = play.scene.open_polls(play.party)
+    assert play.scene.vote_in(poll).waiting(poll.voters) == (101,)

@@ -21,7 +21,8 @@ from bot.rules.chase.actions import (
 from bot.rules.chase.course import Course, CourseReason
 from bot.rules.chase.footrace import Footrace
 from bot.rules.chase.race import RaceReason
-from bot.rules.rolls.actions import RollMine, RollOne, SecondChance
+from bot.rules.chase.scene import ChaseReason
+from bot.rules.rolls.actions import Grant, RollMine, RollOne, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
 from bot.rules.stamina import Stamina
@@ -285,9 +286,10 @@ def test_at_level_six_the_bot_stops_and_asks(dies):
     assert (play["A"].dead, play["A"].stamina.exhaustion, play.scene.beat) == (dies, 5 + dies, 3)
 
 
-def test_only_a_fumble_holds_the_round_for_heroic_inspiration():
-    play = race(plain_party(1, inspiration=True), settings={"edition": "2024"}).roll(2, 2).roll(1)
+def test_only_a_poor_die_holds_the_round_for_heroic_inspiration():
+    play = race(plain_party(1, inspiration=True), settings={"edition": "2024"}).roll(6, 6).roll(5)
     assert (play.scene.beat, play.owed) == (2, [])
+    assert refusal(play.do, RunOn()) is RaceReason.SECOND_CHANCE
     assert covered(play.do(SecondChance(roller=1, purpose="stride", take="reroll"), 15, 5)) == [
         45,
         35,
@@ -300,6 +302,50 @@ def test_run_on_keeps_rolls_made_and_stops_before_the_first_risk():
     assert (play.scene.beat, play.scene.stretch.first, play.scene.stretch.last) == (4, 1, 3)
     assert play.scene.track[1].at - play.scene.track[2].at == 5
     assert play.do(RunOn(), 3, 3, 3, 4, 4, 4)["A"].stamina.exhaustion == 1
+
+
+def test_run_on_stops_for_anyone_who_tires_twice_even_beside_someone_worse_off():
+    play = race(plain_party(2), gap=900, escape_at=0, settings={"edition": "2024"})
+    play.edit("A", stamina=Stamina(exhaustion=3)).edit("B", stamina=WINDED)
+    assert play.do(RunOn(), *[5, 15, 5] * 2)["B"].stamina.exhaustion == 2
+
+
+def test_run_on_is_not_for_those_already_out_of_it():
+    play = race(plain_party(2), shelter=45).roll(15, 5, 5)
+    assert refusal(play.do, RunOn(), by=player(1)) is RaceReason.NOT_RUNNING
+
+
+def test_whoever_comes_back_is_level_with_the_last_who_is_running():
+    play = race(plain_party(3), gap=200, escape_at=0).edit("A", away=True).edit("C", hp=0)
+    assert play.roll(10, 10).edit("A", away=False).scene.track[1].at == 240
+
+
+def test_a_carrier_who_leaves_hands_over_to_someone_on_their_feet():
+    party = party_of(A={}, B={}, C={}, D="0/9")
+    assert race(party).edit("B", hp=0).edit("A", away=True).scene.carriers == {4: 3}
+
+
+def test_a_second_missile_raises_the_dc_of_the_save_already_made():
+    for second, feet in [("1", 40), ("13", 20)]:
+        play = race(plain_party(2, hp="30")).do(Hit(character=1, damage="5"))
+        play.do(RollMine(), 10, 12, by=player(1)).do(Hit(character=1, damage=second))
+        assert covered(play.roll(5, 5))[0] == feet
+
+
+def test_the_gms_advantage_waits_for_the_next_round_if_need_be():
+    play = race(plain_party(2)).do(stride(), 5).do(Grant(roller=1, edge="advantage")).roll(5, 5)
+    assert [check.edge for check in play.owed] == ["advantage", None]
+    assert play.roll(5, 5, 5, 5).owed[0].edge is None
+
+
+def test_only_the_gm_lays_out_the_course():
+    usual = race().scene
+    assert usual.begin(plain_party(1), player(1)).scene.beat == 1
+    for change in ({"gap": 31}, {"shelter": 1}, {"escape_at": 31}, {"cover": "thick"}):
+        tailored = usual.but(course=usual.course.but(**change))
+        assert refusal(tailored.begin, plain_party(1), player(1)) is ChaseReason.GMS_OPTIONS
+    others = usual.but(left_out=[1])
+    assert refusal(others.begin, plain_party(2), player(1)) is SceneReason.SITTING_OUT
 
 
 def stalemate():

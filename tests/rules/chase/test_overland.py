@@ -165,3 +165,9 @@ def test_the_gm_cuts_the_foes_slowest_loose():
     play = overland(foes="an orc and a goblin")
     assert refusal(play.do, CutLoose(character=-2), by=player(1)) is SceneReason.GM_ONLY
     assert press_on(play.do(CutLoose(character=-2)), 10, 10).gap == 17
+
+
+def test_pursuers_leave_their_fallen_behind_without_a_vote():
+    play = overland(party_of(A={}, B={}, C="0/9"), gap=5, fleeing=False).edit("B", hp=0)
+    assert [c.name for c in play.scene.polls(play.party)[0].voters] == ["A"]
+    assert press_on(play, 6, 1).ends == {"caught_up": "A", "trailing": "B", "behind": "C"}

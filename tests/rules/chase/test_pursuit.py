@@ -10,11 +10,11 @@ from bot.rules.chase.actions import (
 )
 from bot.rules.chase.pursuit import Pursuit
 from bot.rules.chase.scene import ChaseReason
-from bot.rules.rolls.actions import GoOn, RollMine
+from bot.rules.rolls.actions import GoOn, RollMine, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
 from tests.rules.chase.play import F, P, Play, plain_party
-from tests.rules.table import party_of, player, refusal
+from tests.rules.table import character, party_of, player, refusal
 
 
 def pursuit(count=5, **more):
@@ -192,3 +192,25 @@ def test_a_try_closes_with_the_last_reroll_and_a_success_needs_none():
 def test_the_gm_can_call_it(result, end):
     play = pursuit(2).do(CallIt(result=result))
     assert (play.ending, play.ends) == ((result, "called"), {end: "AB"})
+
+
+def test_a_newcomer_reopens_no_side_for_someone_who_has_rolled():
+    play = split(pursuit(2), "A", "B").do(RollMine(), F, by=player(1))
+    play.party = play.party.having(character(id=3, name="C"))
+    assert refusal(play.edit("C").choose, "anvil", "A") is ChaseReason.NOT_ASKED
+    assert [call.roller for call in play.choose("anvil", "C").scene.owed(play.party)] == [2, 3]
+
+
+def test_when_a_whole_side_leaves_someone_crosses_over_and_rolls_afresh():
+    play = split(pursuit(3), "AB", "C").do(RollMine(), F, by=player(1)).edit("C", away=True)
+    assert play.choose("anvil", "A").roll(P, P).ends == {"cornered": "AB"}
+
+
+def test_an_odd_score_can_lift_a_search_to_the_next_size():
+    party = plain_party(1, abilities="11 11 11 11 11 11")
+    coin, budget = (
+        Play(Pursuit, party, settings={"odd_scores": s}, helpers=True) for s in ("coin", "budget")
+    )
+    assert coin.roll(14, 4).scene.search.rerolls == 2
+    add = SecondChance(roller=1, purpose="search", take="add")
+    assert budget.roll(19).do(add).scene.search.rerolls == 3
