@@ -8,9 +8,8 @@ pytest.register_assert_rewrite("tests.payloads.limits", "tests.behaviour.driver"
 from bot.client import Rearguard  # noqa: E402
 from bot.store.database import open_database  # noqa: E402
 from bot.table import Table  # noqa: E402
-from bot.table.dice import FairDice  # noqa: E402
 from tests import sample  # noqa: E402
-from tests.behaviour.driver import Game  # noqa: E402
+from tests.behaviour.driver import Game, LoadedDice  # noqa: E402
 from tests.payloads import limits, schema  # noqa: E402
 
 settings.register_profile(
@@ -30,8 +29,14 @@ async def database(tmp_path):
 
 
 @pytest.fixture
-def simcord_bot(database):
-    return Rearguard(Table(database, FairDice()))
+def dice():
+    """The table's dice. A test loads them with the faces that it wants next."""
+    return LoadedDice()
+
+
+@pytest.fixture
+def simcord_bot(database, dice):
+    return Rearguard(Table(database, dice))
 
 
 @pytest.fixture
@@ -52,4 +57,11 @@ async def game(simcord_env, caplog):
 async def party(game):
     """A campaign with the sample party in it, mid-fight."""
     await game.campaign(sample.PARTY)
+    return game
+
+
+@pytest.fixture
+async def runners(game):
+    """A campaign with the sample party in it, unhurt and with full sheets."""
+    await game.campaign(sample.SHEETS)
     return game

@@ -58,7 +58,7 @@ class Creature(Value):
 
     def pace(self, *ways: str) -> int:
         """Give its best speed on foot, on the wing or in any of these other ways."""
-        if not self.speed:
+        if self.type is None:
             return MISSING_SPEED
         return max(self.speed.get(way, 0) for way in ("walk", "fly", *ways))
 

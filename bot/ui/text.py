@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from bot.rules.refusal import Refusal
 
 _MARKS = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|:(?=\w+:)")
-_LIST_NUMBER = re.compile(r"^([0-9]+)([.)])")
+_LIST_NUMBER = re.compile(r"^([0-9]+)([.)])(?![0-9])")
 # No backslash stops a mention or a link in every client, but a zero-width space does.
 _LIVE = re.compile(r"@|:(?=//)|(?<=www)\.|(?<=\w)\.(?=\w+/)", re.IGNORECASE)
 

@@ -17,9 +17,9 @@ from cogs.chase import asking
 from cogs.chase.groups import GroupsView, Odds
 
 _STEPS = {
-    Place.SLIPPING: "1. Slip away",
-    Place.SNEAKING: "2. Sneak out",
-    Place.HEADED_OFF: "3. Headed off",
+    Place.SLIPPING: "Step 1: slip away",
+    Place.SNEAKING: "Step 2: sneak out",
+    Place.HEADED_OFF: "Step 3: headed off",
     Place.HIDING: "Hiding, about 60 ft from the fight",
 }
 _RULES = {

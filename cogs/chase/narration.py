@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.rules.chase.events import Verdict
 from bot.rules.chase.groups import OutOfSight
-from bot.rules.chase.outcome import End, Ending, Why
+from bot.rules.chase.outcome import End, Ending
 from bot.rules.chase.overland import Overland
 from bot.rules.chase.race import Race
 from bot.rules.chase.scene import Chase, Quote
@@ -17,6 +17,7 @@ LINES = read_lines(__package__)
 _VERDICTS_TOLD = 4
 _LONG_RACE = 6
 _NAMED = 3
+_OWN_ENDING = (End.CORNERED, End.TURNED, End.HELD)
 # The ends that get a sentence of their own when only some of the party meet them.
 _APART = {
     End.CLEAR: "away",
@@ -95,16 +96,13 @@ def _close(teller: Teller, scene: Chase, ending: Ending, side: str) -> Iterator[
     if scene.fleeing and len(apart) > 1:
         yield from (teller.line("apart", kind, _few(names)) for kind, names in apart.items())
         return
-    ends = {fate.end for fate in scene.fates}
-    if ending.result == "stranded":
-        pool = "stranded"
-    elif special := ends & {End.CORNERED, End.TURNED, End.HELD}:
-        pool = special.pop()
-    else:
-        pool = f"{ending.result}_{ending.why}"
-        plain = ending.why is Why.CALLED or pool not in LINES[side]
-        pool = ("escaped" if ending.result == "divided" else ending.result) if plain else pool
-    yield teller.line(side, pool)
+    result = "escaped" if ending.result == "divided" else ending.result
+    pools = [
+        *(fate.end for fate in scene.fates if fate.end in _OWN_ENDING),
+        f"{result}_{ending.why}",
+        result,
+    ]
+    yield teller.line(side, next(pool for pool in pools if pool in LINES[side]))
     if "late" in apart:
         yield teller.line("apart", "late", _few(apart["late"]))
 

@@ -206,7 +206,7 @@ class RaceView(ChaseView[R]):
         places = "; ".join(
             f"{token.label}, {name}, {apart(scene, token.at, foes_at)}" for token, name in tokens
         )
-        return Image(draw(track), f"The track, with a {gap[2]}. F is the foes. {places}.")
+        return Image(draw(track), f"The track: {gap[2]}. F is the foes. {places}.")
 
 
 def apart(scene: Race, at: int, foes_at: int) -> str:

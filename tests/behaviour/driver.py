@@ -4,10 +4,25 @@ from simcord.backend import serializers
 from simcord.builders import ChannelHandle
 
 from bot.client import Rearguard
+from bot.table.dice import SeededDice
 from bot.table.seat import Caller
 from tests import messages, sample
 
 _EPHEMERAL = 1 << 6
+
+
+class LoadedDice(SeededDice):
+    def __init__(self):
+        super().__init__(0)
+        self.faces = []
+
+    def load(self, *faces):
+        self.faces = list(faces)
+
+    def roll(self, sides):
+        face = self.faces.pop(0) if self.faces else super().roll(sides)
+        assert 1 <= face <= sides
+        return face
 
 
 class Game:
@@ -42,9 +57,10 @@ class Game:
 
     async def campaign(self, party, name="The Goblin Road", **options):
         await self.gm.type("campaign start", name=name, **options)
-        for character, hp in party.items():
+        for character, sheet in party.items():
             player = self.arrive(character.lower())
-            await self.gm.type("party add", name=character, level=1, hp=hp, player=player.member)
+            sheet = {"hp": sheet} if isinstance(sheet, str) else sheet
+            await self.gm.type("party add", name=character, level=1, player=player.member, **sheet)
 
     async def flee(self, foes="4 goblins", **options):
         """Get past the vote."""
@@ -53,8 +69,15 @@ class Game:
             await self.gm.press("GM")
             await self.gm.press("Vote Flee for everyone left")
 
-    async def set(self, setting, choice):
+    async def behind_the_screen(self, label, option=None):
+        """Open the GM's panel, and press a button or choose from a menu there."""
+        await self.gm.press("GM", on=self.card)
+        return await (self.gm.choose(label, option) if option else self.gm.press(label))
+
+    async def set(self, setting, choice, topic=None):
         await self.gm.type("campaign settings")
+        if topic:
+            await self.gm.press(topic)
         await self.gm.choose(setting, choice)
 
     async def restart(self):
@@ -93,6 +116,15 @@ class Message:
         self.components = stored.components
         self.text = messages.text_of(stored.components)
         self.private = bool(stored.flags & _EPHEMERAL)
+
+    @property
+    def pictures(self):
+        galleries = (c for c in messages.walk(self.components) if c["type"] == 12)
+        return [item["description"] for gallery in galleries for item in gallery["items"]]
+
+    @property
+    def labels(self):
+        return [button["label"] for button in messages.buttons(self.components)]
 
     def button(self, label):
         return messages.button_named(self.components, label)

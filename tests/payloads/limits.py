@@ -30,6 +30,8 @@ def check_components(components):
                 _check_options(component["options"])
             case 10:
                 assert component["content"].strip()
+            case 12:
+                assert all(1 <= units(item["description"]) <= 1024 for item in component["items"])
             case 18:
                 assert 1 <= units(component["label"]) <= 45
 

@@ -38,14 +38,13 @@ def validate_once(method, path, body):
         assert error is None, f"{method} {path} at {error.json_path}: {error.message[:300]}"
 
 
-def _with_text_ids(body):
-    """discord.py sends the users to ping as numbers, where the spec lists only strings."""
-    if not isinstance(body, dict):
-        return body
-    return {
-        key: [str(user) for user in value] if key == "users" else _with_text_ids(value)
-        for key, value in body.items()
-    }
+def _with_text_ids(body, key=None):
+    """discord.py sends users to ping and files' IDs as numbers, where the spec has only strings."""
+    if isinstance(body, dict):
+        return {key: _with_text_ids(value, key) for key, value in body.items()}
+    if key == "users":
+        return [str(user) for user in body]
+    return [file | {"id": str(file["id"])} for file in body] if key == "attachments" else body
 
 
 def _shape(value, key=None):

@@ -30,6 +30,13 @@ def _json(body, status=200):
     )
 
 
+async def _body(request):
+    """Read a request's JSON, which comes as one part of a form when there is a file with it."""
+    if request.content_type == "multipart/form-data":
+        return json.loads((await request.post())["payload_json"])
+    return await request.json()
+
+
 def _user(user):
     return {"id": str(user), "username": f"user{user}", "discriminator": "0", "avatar": None}
 
@@ -39,6 +46,7 @@ class StandIn:
         self.messages = {}
         self.commands = []
         self.intents = None
+        self.checking = True  # a benchmark turns this off, as it would pad every figure
         self.latency = 0.0  # the most that a write is held up, so that writes can overtake
         self.hold_next_answer = False  # until `release` is set
         self.release = asyncio.Event()
@@ -178,8 +186,8 @@ class StandIn:
 
     @web.middleware
     async def _delay_and_check(self, request, handler):
-        if request.can_read_body:
-            limits.check_request(await request.json())
+        if request.can_read_body and self.checking:
+            limits.check_request(await _body(request))
             await asyncio.sleep(self._chance.random() * self.latency)
         return await handler(request)
 
@@ -194,11 +202,11 @@ class StandIn:
         return _json({"id": str(APPLICATION), "owner": _user(1), **flags, **details})
 
     async def _sync(self, request):
-        self.commands = await request.json()
+        self.commands = await _body(request)
         return _json([c | {"id": "1", "application_id": str(APPLICATION)} for c in self.commands])
 
     async def _callback(self, request):
-        body, interaction = await request.json(), self._interactions[request.match_info["token"]]
+        body, interaction = await _body(request), self._interactions[request.match_info["token"]]
         if self.hold_next_answer:
             self.hold_next_answer = False
             self.held.set()
@@ -216,14 +224,14 @@ class StandIn:
         return _json({"interaction": summary})
 
     async def _post(self, request):
-        return _json(self._create(await request.json()))
+        return _json(self._create(await _body(request)))
 
     async def _edit(self, request):
         path = request.match_info
         message = self.messages[
             path.get("message") or self._interactions[path["token"]]["original"]
         ]
-        message["components"] = (await request.json())["components"]
+        message["components"] = (await _body(request))["components"]
         return _json(message)
 
     async def _delete(self, request):

@@ -76,3 +76,19 @@ async def test_a_vote_committed_but_never_shown_is_painted_at_the_next_start(hos
 
     await host.start()
     await discord.until(lambda: "**Esk** 1/12 HP · stands" in discord.card_text)
+
+
+async def test_simultaneous_rolls_each_count_once_and_a_race_outlives_a_kill(host, discord):
+    process = await host.start()
+    await propose(discord)
+    await discord.type(GM, "scene end")
+    await discord.type(GM, "chase footrace", gap=500, escape_at=0)
+    discord.latency = 0.1
+    await asyncio.gather(*(discord.press(user, "Roll") for user in (ALDRIC, BRENNA, DELLA) * 2))
+    await discord.until(lambda: discord.card_text.count("🎲") == 3)
+    await kill(process)
+
+    await host.start()
+    await discord.press(ESK, "Roll")
+    await discord.until(lambda: "Footrace: round 2" in discord.card_text)
+    assert discord.card_text.count("wind 9") == 4

@@ -109,3 +109,10 @@ def test_bad_input_names_its_cause(field, typed, cause):
 def test_any_text_gives_a_character_or_a_refusal(field, typed):
     with suppress(BadInput):
         assert entry.amend(ANN, {field: typed}).id == ANN.id
+
+
+@pytest.mark.parametrize(
+    "typed", ["Str +5, Con -1", "strength save 5; CON saves −1", "Saves: +5 Str and -1 con"]
+)
+def test_saves(typed):
+    assert entry.saves(typed) == {"str": 5, "con": -1}

@@ -9,6 +9,7 @@ from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Situation, Terrain
 from bot.rules.settings import Settings
+from cogs.chase.narration import LINES as CHASE_LINES
 from cogs.escape.narration import LINES, tell
 
 
@@ -35,7 +36,8 @@ def brave(name="Ann", **more):
 
 def test_lines_assume_no_gender_and_make_nobody_a_fool():
     banned = r"\b(he|she|him|his|her|hers|man|woman|clums\w*|stumbl\w*|trip\w*|fumbl\w*|feebl\w*)\b"
-    assert [line for _, line in every_line() if re.search(banned, line, re.IGNORECASE)] == []
+    told = [*every_line(), *every_line(CHASE_LINES)]
+    assert [line for _, line in told if re.search(banned, line, re.IGNORECASE)] == []
 
 
 def test_blood_is_only_for_the_badly_hurt():

@@ -25,6 +25,7 @@ from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
 from bot.rules.foes import Creature
 from bot.rules.morale import Morale
+from bot.rules.refusal import BadInput, Reason
 from bot.rules.rolls.round import Call
 from bot.rules.rolls.scene import MAX_DC
 from bot.rules.scene import Action, Actor, Step, Terrain
@@ -33,6 +34,10 @@ from bot.rules.stamina import Effort
 STRIDE, OBSTACLE, MISSILE, DODGE, DISTRACTION = "stride", "obstacle", "missile", "dodge", "lure"
 RUN, ACT, HIDE = "run", "act", "hide"
 LEAST_DC = 10
+
+
+class FootraceReason(Reason):
+    NO_MOUNT = "{name} cannot be ridden in a race, having no speed on land or in the air."
 
 
 class Ground(StrEnum):
@@ -83,6 +88,9 @@ class Footrace(Sprint):
         return (RUN, ACT) if self.fleeing else (RUN, ACT, HIDE)
 
     def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        for mount in filter(None, (self.mount, self.foe_mount)):
+            if not mount.pace():
+                raise BadInput(FootraceReason.NO_MOUNT, name=mount.name)
         step = super().begin(party, actor)
         if self.fleeing:
             speeds = [self._top_speed(foes.creature) for foes in self.foes]
