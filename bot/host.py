@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from pathlib import Path
 
 import aiohttp
@@ -16,6 +17,9 @@ from bot.table import Table
 from bot.table.dice import FairDice
 
 _LOGIN_SECONDS = 30
+# While a thread works out odds, each of a press's dozens of waits lasts this long. Python's 5 ms
+# would add up to a quarter of a second.
+_THREAD_TURN = 0.0001
 _AUTHENTICATION_FAILED = 4004
 _REJECTED = "Discord rejected the bot token, so reset it on the Bot page of the developer portal."
 
@@ -34,6 +38,7 @@ async def check(config: Config) -> None:
 async def run(config: Config) -> None:
     token = config.token()
     _use_proxies(config.discord)
+    sys.setswitchinterval(_THREAD_TURN)
     async with (
         open_database(Path(config.storage.path)) as database,
         Rearguard(Table(database, FairDice())) as client,

@@ -21,6 +21,8 @@ class DashView(SprintView[Dash]):
             return md(
                 "-# Out of sight for a moment: beat their passive Perception, and you are gone."
             )
+        if stage.scene.beat > 1:
+            return md("-# **Move**, or **Dash** for twice as far. Dashes past the free ones tire.")
         return md(
             "-# **Move** your speed, or twice that with a **Dash**. After your free ones, each Dash"
             " is a Constitution check{dc}, or a level of exhaustion. **Run on** Dashes for"
@@ -34,7 +36,7 @@ class DashView(SprintView[Dash]):
 
     def reserve(self, scene: Dash, racer: Racer) -> str:
         free = scene.free_dashes(racer)
-        return f"{free} free Dash{'es' * (free > 1)}" if free else "💨 no free Dashes"
+        return f"{free} free" if free else "💨 none free"
 
     def cause(self, scene: Dash, call: Call) -> str:
         snag = scene.complication(scene.orders.complications.get(call.roller))

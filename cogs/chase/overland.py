@@ -81,8 +81,13 @@ class OverlandView(RaceView[Overland]):
 
     def _question(self, stage: Stage[Overland], poll: Poll) -> Markdown:
         if poll.number == LEG:
+            aim = "that everyone gets away" if stage.scene.fleeing else "of making the catch"
+            odds = md("-# Odds are {aim}, marching from then on.", aim=aim)
             rules = (md("-# **{c}:** {rule}", c=CHOICES[c], rule=_RULES[c]) for c in poll.options)
-            return lines(*rules)
+            first = stage.scene.beat == 1
+            return lines(
+                *rules if first else (), odds if stage.scene.settings.odds_are_public else None
+            )
         leaving = stage.party.get(poll.number)
         line = "**{name}**, will you stay behind?" if leaving.player else "Leave **{name}** behind?"
         return md(line + " The rest would use the next-worst Constitution.", name=leaving.name)
@@ -115,9 +120,9 @@ def _strain(scene: Overland, field: Field) -> Markdown:
     ]
     fallen = listed(racer.sheet.name for racer in field.party if not racer.running)
     told = {
-        "Worst Constitution: {}": f"{signed(worst)}{f' ({slowest})' if slowest else ''}",
-        "💨 Past their stamina, and exhausted by a high die: {}": listed(at_risk),
-        "Exhaustion: {}": ", ".join(tired),
+        "-# Worst Constitution: {}": f"{signed(worst)}{f' ({slowest})' if slowest else ''}",
+        "💨 A high die now exhausts {}.": listed(at_risk),
+        "-# Exhaustion: {}": ", ".join(tired),
         "-# Carried: {}" if scene.fleeing else "-# Unable to run: {}": fallen,
     }
     return lines(*(md(line.format("{text}"), text=text) for line, text in told.items() if text))

@@ -77,20 +77,24 @@ class RaceView(ChaseView[R]):
         head = md("**{when}:** " + line, when=when, was=stretch.gap_before, gap=gap)
         return join(" ", [head, *told])
 
-    def last_rolls(self, scene: R) -> Markdown:
-        rolls: dict[int, list[Markdown]] = {}
+    def last_rolls(self, stage: Stage[R]) -> Markdown:
+        scene = stage.scene
         names = {rolled.roller: rolled.name for rolled in scene.last_rolls}
+        if scene.kind == Dash.kind:  # where most cover their ground without a roll
+            runners = (*stage.party.characters, *scene.rivals)
+            names = {c.id: c.name for c in runners if c.id in scene.covered} | names
+        rolls: dict[int, list[Markdown]] = {roller: [] for roller in names}
         for rolled in scene.last_rolls:
             cause = (
                 None if rolled.purpose in _USUAL else plain(wording.ROLLS[rolled.purpose].lower())
             )
-            rolls.setdefault(rolled.roller, []).append(join(", ", [cause, rolling.working(rolled)]))
+            rolls[rolled.roller].append(join(", ", [cause, rolling.working(rolled)]))
 
         def one(roller: int) -> Markdown:
             far = scene.covered.get(roller)
             covered = "" if far is None else f", {result.length(scene, far)}"
-            told = join("; ", rolls[roller])
-            return md("-# {who}: {told}", who=names[roller] + covered, told=told)
+            told = join(": ", [plain(names[roller] + covered), join("; ", rolls[roller])])
+            return md("-# {told}", told=told)
 
         stretch = scene.stretch
         many = stretch is not None and stretch.last > stretch.first
@@ -104,7 +108,9 @@ class RaceView(ChaseView[R]):
         if scene.stage in ("attacks", "break", "choose"):
             return [result.fates(scene), *self.runners(stage, field)]
         standing = self._standing(scene, field)
-        odds = self.hidden_odds(stage) if scene.settings.odds_are_public else None
+        # A vote has its odds on its buttons.
+        shown = scene.settings.odds_are_public and not scene.open_polls(stage.party)
+        odds = self.hidden_odds(stage) if shown else None
         words = lines(standing, small(odds), _warning(scene, field), result.fates(scene))
         if scene.stage == "undecided":
             asked = md("⚖️ Still undecided, so the GM calls it.")

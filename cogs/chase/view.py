@@ -43,16 +43,16 @@ class ChaseView(SceneView[C]):
     def hidden_odds(self, stage: Stage[C]) -> Markdown | None:
         """Give the GM the odds that the card would otherwise show."""
 
-    def last_rolls(self, scene: C) -> Markdown:
+    def last_rolls(self, stage: Stage[C]) -> Markdown:
         return lines(
             *(
                 md("-# {name}: {roll}", name=r.name, roll=rolling.working(r))
-                for r in scene.last_rolls
+                for r in stage.scene.last_rolls
             )
         )
 
     def buttons(self, stage: Stage[C]) -> list[Button]:
-        return [*rolling.buttons(stage), *asking.choice_buttons(stage)]
+        return [*asking.choice_buttons(stage), *rolling.buttons(stage)]
 
     def questions(self, stage: Stage[C]) -> Sequence[Block]:
         """Ask what is for one person to answer. Some of it can outlast the chase."""
@@ -84,7 +84,7 @@ class ChaseView(SceneView[C]):
                 stage.footer,
             ]
         # A very big party's card has no room for the last beat's working.
-        past = lines(self.lately(scene), self.last_rolls(scene))
+        past = lines(self.lately(scene), self.last_rolls(stage))
         if text_length([*top, past, *rest]) > ROOM:
             past = lines(self.lately(scene))
         tone = Tone.ACTING if not scene.over else Tone.QUIET if scene.stopped else Tone.DONE

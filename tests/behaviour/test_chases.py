@@ -351,7 +351,7 @@ async def test_the_gm_changes_a_carrier_and_a_player_chooses_for_one_of_two(part
     assert "Mule carries Corin" in party.card.text
     await party.esk.choose("For one of your characters", "Mule: Move")
     assert "**Mule** · 30 ft ahead · Move" in party.card.text
-    assert "**Esk** · 30 ft ahead · 3 free Dashes" in party.card.text
+    assert "**Esk** · 30 ft ahead · 3 free" in party.card.text
 
 
 async def test_a_chase_and_an_open_form_outlive_a_restart(runners):

@@ -63,8 +63,9 @@ async def odds(discord):
 
 
 async def footrace(discord):
-    answer = await discord.type(GM, "chase footrace", foes="4 goblins", gap=100, terrain="hills")
-    assert "about" in messages.text_of(answer["data"]["components"])
+    await discord.type(GM, "chase footrace", foes="4 goblins", gap=100, terrain="hills")
+    # A slow card comes after a deferral.
+    await discord.until(lambda: any("Odds: **about" in text for text in discord.texts))
 
 
 async def with_others_waiting(discord, work):
@@ -76,15 +77,22 @@ async def with_others_waiting(discord, work):
     return max(waits)
 
 
+async def clear(discord):
+    await discord.type(GM, "scene end")
+    await discord.until(lambda: not any("Odds:" in text for text in discord.texts))
+    await asyncio.sleep(0.05)  # for the bot to note where its card is
+    discord.messages.clear()
+
+
 async def measure(discord, size, work):
     alone, others = [], []
     for _ in range(RUNS):
         await new_sheets(discord, size)
         alone.append(await timed(work(discord)))
-        await discord.type(GM, "scene end")
+        await clear(discord)
         await new_sheets(discord, size)
         others.append(await with_others_waiting(discord, work))
-        await discord.type(GM, "scene end")
+        await clear(discord)
     return median(alone), median(others)
 
 

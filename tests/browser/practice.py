@@ -117,3 +117,35 @@ def play_the_worked_escape(table, pause=lambda moment: None):
     pause("retreats")
     table.choose("Or agree", "Della")
     pause("result")
+
+
+def play_three_chases(table, pause=lambda moment: None):
+    """Own dice make every ending certain."""
+
+    def start(kind):
+        table.sit("GM").press("A chase")
+        table.press(kind)
+
+    def roll(**faces):
+        for name, answers in faces.items():
+            table.play(name).press("More")
+            table.submit(**answers if isinstance(answers, dict) else {"own": str(answers)})
+
+    start("Pursuit")
+    table.play("Aldric").press("Split up")
+    pause("pursuit")
+    table.sit("GM").type("/scene end")
+
+    start("Footrace")
+    roll(Aldric=12, Brenna=19, Della=15, Esk=20)
+    pause("footrace")
+    table.sit("GM").type("/scene end")
+
+    start("Evasion")
+    for name in ("Aldric", "Brenna", "Corin"):
+        table.play(name).press("Stick together")
+    table.play("Esk").press("Roll")
+    roll(Aldric=14, Brenna=15, Della=4)
+    table.play("Della").press("Roll")
+    roll(Aldric=9, Brenna=3, Esk={"own": "16", "words": "Into the stream. Water keeps no tracks"})
+    pause("evasion")

@@ -1,35 +1,36 @@
-"""Remake the docs' screenshot from real play: `python -m tests.browser.screenshot`."""
+"""Remake the docs' screenshots from real play: `python -m tests.browser.screenshot`."""
 
 import io
 
 from PIL import Image
 
-from tests.browser.practice import play_the_worked_escape, practice_table
+from tests.browser.practice import play_the_worked_escape, play_three_chases, practice_table
 from tests.command import ROOT
 
-TARGET = ROOT / "docs" / "escape.png"
-CARDS = {"vote": "Do you flee?", "retreats": "The party flees", "result": "The party gets away"}
+ESCAPE = {"vote": "Do you flee?", "retreats": "The party flees", "result": "The party gets away"}
+CHASES = {"pursuit": "Pursuit: try", "footrace": "Footrace: round", "evasion": "The party gets"}
 GAP = 16
 
 
-def main():
+def make(name, play, cards):
     shots = {}
     # Tall, so that no card is cut off by the page's own header.
     with practice_table({"width": 520, "height": 1400}) as table:
 
         def capture(moment):
-            if moment in CARDS:
-                card = table.card(CARDS[moment]).locator(".component-container")
+            if moment in cards:
+                card = table.card(cards[moment]).locator(".component-container")
                 shots[moment] = Image.open(io.BytesIO(card.screenshot()))
 
-        play_the_worked_escape(table, capture)
+        play(table, capture)
     width = sum(shot.width + GAP for shot in shots.values()) + GAP
     height = max(shot.height for shot in shots.values()) + 2 * GAP
     sheet = Image.new("RGB", (width, height), "#313338")
     for n, shot in enumerate(shots.values()):
         sheet.paste(shot, (GAP + n * (shot.width + GAP), GAP))
-    sheet.save(TARGET, optimize=True)
+    sheet.save(ROOT / "docs" / name, optimize=True)
 
 
 if __name__ == "__main__":
-    main()
+    make("escape.png", play_the_worked_escape, ESCAPE)
+    make("chases.png", play_three_chases, CHASES)

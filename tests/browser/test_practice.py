@@ -1,7 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.practice import CHROMIUM, DESKTOP, PHONE, play_the_worked_escape, practice_table
+from tests.browser.practice import (
+    CHROMIUM,
+    DESKTOP,
+    PHONE,
+    play_the_worked_escape,
+    play_three_chases,
+    practice_table,
+)
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH or named by CHROMIUM")
 
@@ -31,3 +38,19 @@ def test_a_newcomer_types_a_command_and_joins():
         table.sit("Newcomer").type("/party show")
         table.retreat("Join", name="Fen", level="2", hp="9/14")
         expect(table.card("The Goblin Road")).to_contain_text("Fen, level 2 · 9/14 HP")
+
+
+def test_three_chases_on_a_phone():
+    titles = {"pursuit": "Pursuit: try 1", "footrace": "Footrace: round 2", "evasion": "gets clear"}
+    with practice_table(PHONE) as table:
+
+        def look(moment):
+            card = table.card(titles[moment])
+            assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
+            if moment == "footrace":
+                expect(card.get_by_alt_text("The track: gap")).to_have_js_property(
+                    "naturalWidth", 900
+                )
+
+        play_three_chases(table, look)
+        expect(table.card("gets clear")).to_contain_text("Corin (carried): clear.")

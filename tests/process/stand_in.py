@@ -96,6 +96,10 @@ class StandIn:
     def card_text(self):
         return messages.text_of(self.card["components"])
 
+    @property
+    def texts(self):
+        return [messages.text_of(message["components"]) for message in self.messages.values()]
+
     async def until(self, test):
         async with asyncio.timeout(20):
             while not test():  # noqa: ASYNC110 - any request may be the one that makes it true

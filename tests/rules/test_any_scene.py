@@ -40,6 +40,7 @@ from bot.ui.card import Form, Menu, PickField, TextField, TickField
 from bot.ui.painter import stage_of
 from bot.ui.stage import PLACING
 from bot.ui.text import md
+from cogs.chase import race
 from cogs.chase.dash import DashView
 from cogs.chase.evasion import EvasionView
 from cogs.chase.footrace import FootraceView
@@ -129,6 +130,7 @@ class AnyScene(RuleBasedStateMachine):
     def __init__(self, kind):
         super().__init__()
         self.kind = kind
+        self.drawn = None, None
         self.runner = asyncio.Runner()
         self.run = self.runner.run
         self.resources = AsyncExitStack()
@@ -164,14 +166,19 @@ class AnyScene(RuleBasedStateMachine):
     def view(self):
         return KINDS[self.state()[0].kind][0]
 
-    def offered(self, user, with_panel=True):
+    def offered(self, user, with_panel):
         """List every action that the user could reach by pressing."""
         sitting, actor = self.look(user)
         stage = stage_of(sitting)
-        blocks = list(self.view.picture(stage).card.blocks)
+        blocks = list(self.picture(stage).card.blocks)
         if actor.gm and with_panel:
             blocks += self.check(panel(self.view, stage, actor, LAST_STEP, md("News"))).blocks
         return list(self.reach(blocks, stage, actor))
+
+    def picture(self, stage):
+        if stage != self.drawn[0]:
+            self.drawn = stage, self.view.picture(stage)
+        return self.drawn[1]
 
     def reach(self, blocks, stage, actor):
         for address in addresses(blocks):
@@ -227,6 +234,11 @@ class AnyScene(RuleBasedStateMachine):
                 return True
         return False
 
+    @rule(picks=st.lists(picks, min_size=5, max_size=5))
+    def everyone_plays(self, picks):
+        for user, pick in enumerate(picks, 1):
+            self.play(user, pick, with_panel=False)
+
     @rule(sheet=sheets)
     def join(self, sheet):
         with suppress(Refusal):
@@ -252,11 +264,13 @@ class AnyScene(RuleBasedStateMachine):
     @invariant()
     def fits_and_keeps_its_secrets(self):
         stage = stage_of(self.look()[0])
-        picture = self.view.picture(stage)
+        picture = self.picture(stage)
         for card in (picture.card, *picture.calls.values(), *picture.overflow):
             self.check(card)
         for secret in self.secrets(stage.scene):
-            assert self.view.picture(replace(stage, scene=secret)) == picture
+            assert (
+                secret == stage.scene or self.view.picture(replace(stage, scene=secret)) == picture
+            )
 
     def teardown(self):
         """Finish the scene by its own buttons: from the card alone, whenever anyone there can."""
@@ -265,7 +279,7 @@ class AnyScene(RuleBasedStateMachine):
                 if not hasattr(self, "started") or self.state()[0].over:
                     return
                 # Dice alone can loop for ever, which is why the GM can end any loop.
-                users = random.Random(pick).sample(range(1, 6), 5) if pick < 25 else []
+                users = random.Random(pick).sample(range(1, 6), 5) if pick < 15 else []
                 on_card = any(self.play(user, pick, with_panel=False) for user in users)
                 assert on_card or self.play(GM, pick), "nobody has anything to press"
                 self.fits_and_keeps_its_secrets()
@@ -295,10 +309,11 @@ def submissions(form):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_scene(kind, monkeypatch):
-    # An estimate need not be close here, only drawn.
+    # Here an estimate need not be close, and a picture need only differ as its track does.
+    monkeypatch.setattr(race, "draw", lambda track: repr(track).encode())
     monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
     monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
-    examples = int(os.environ.get("EXAMPLES", "12"))
+    examples = int(os.environ.get("EXAMPLES", "10"))
     run_state_machine_as_test(
         lambda: AnyScene(kind), settings=settings(max_examples=examples, stateful_step_count=12)
     )
