@@ -13,13 +13,33 @@ from bot.ui.press import Press
 from bot.ui.router import Router
 from cogs.campaign.cog import CampaignCog
 from cogs.chase.cog import ChaseCog
+from cogs.check.cog import CheckCog
 from cogs.escape.cog import EscapeCog
+from cogs.exhaustion.cog import ExhaustionCog
+from cogs.foe.cog import FoeCog
 from cogs.help.cog import HelpCog
+from cogs.morale.cog import MoraleCog
 from cogs.party.buttons import PartyButtons
 from cogs.party.cog import PartyCog
+from cogs.roll.cog import RollCog
+from cogs.rulebook.cog import RulebookCog
 from cogs.scene.cog import SceneCog
 
-_COGS = (CampaignCog, ChaseCog, EscapeCog, HelpCog, PartyButtons, PartyCog, SceneCog)
+_COGS = (
+    CampaignCog,
+    ChaseCog,
+    CheckCog,
+    EscapeCog,
+    ExhaustionCog,
+    FoeCog,
+    HelpCog,
+    MoraleCog,
+    PartyButtons,
+    PartyCog,
+    RollCog,
+    RulebookCog,
+    SceneCog,
+)
 
 # Answering needs no permission. These let a card follow changes that were made elsewhere.
 PERMISSIONS = discord.Permissions(

@@ -1,7 +1,7 @@
 """Find the creatures that a typed list of foes means."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.rules import names
@@ -33,6 +33,7 @@ class Bestiary:
         self, own: Iterable[Creature], aliases: Mapping[str, str], fallback: Iterable[Creature]
     ) -> None:
         self._listed = {creature.name: creature for creature in own}
+        self._own: set[str] = set()
         # Each spelling gives its creature, and whether it is a plural.
         self._spelt: dict[str, tuple[Creature, bool]] = {}
         for name, creature in self._listed.items():
@@ -43,6 +44,17 @@ class Bestiary:
             if names.key(creature.name) not in self._spelt:
                 self._listed[creature.name] = creature
                 self._index(creature.name, creature)
+
+    def plus(self, own: Sequence[Creature]) -> "Bestiary":
+        """Add a campaign's own creatures, which win over any of the same name."""
+        if not own:
+            return self
+        both = Bestiary(own, {}, ())
+        both._own = set(both._listed)
+        both._spelt = self._spelt | both._spelt
+        hidden = {name.casefold() for name in both._own}
+        both._listed |= {n: c for n, c in self._listed.items() if n.casefold() not in hidden}
+        return both
 
     def _index(self, name: str, creature: Creature) -> None:
         for form in (name, plural(name), f"{name}s", f"{name}es"):
@@ -96,6 +108,9 @@ class Bestiary:
         else:
             creature, is_plural = Creature(name="Foe", cr=listed.cr), False
         count = listed.count or (None if is_plural or listed.several else 1)
+        if creature.name in self._own:  # its name keeps the capitals that the GM gave it
+            named = replace(listed, name=creature.name, several=count is None)
+            return _homemade(named, creature.cr).but(creature=creature)
         noun = creature.name.lower()
         return Foes(creature=creature, count=count, noun=noun if count == 1 else plural(noun))
 

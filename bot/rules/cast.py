@@ -10,6 +10,8 @@ from bot.rules.scene import Action, Actor, Event, Scene, Step
 
 S = TypeVar("S", bound=Scene)
 
+_EVERYONE = {"all", "everyone", "everybody", "party", "theparty"}
+
 
 class CastReason(Reason):
     LAST_ONE = "{name} is the only one in this scene. To stop it, use **End scene**."
@@ -32,13 +34,20 @@ class CastChanged(Event):
     left_out: bool
 
 
-def all_but(party: Party, typed: str) -> tuple[int, ...]:
-    """Leave out everyone who is not named in a list like "Aldric and Esk"."""
+def named(party: Party, typed: str) -> tuple[int, ...]:
+    """Find those present who are named in a list like "Aldric and Esk"."""
     known = {character.name: character.id for character in party.present}
     whole = names.key(typed) in map(names.key, known)
+    if not whole and names.key(typed) in _EVERYONE:
+        return tuple(known.values())
     parts = [typed] if whole else re.split(r"(?i)[,;&+]|\band\b", typed)
-    named = {names.pick(part, known, "character") for part in parts if part.strip()}
-    return tuple(other for other in known.values() if named and other not in named)
+    return tuple(sorted({names.pick(part, known, "character") for part in parts if part.strip()}))
+
+
+def all_but(party: Party, typed: str) -> tuple[int, ...]:
+    """Leave out everyone who is not named."""
+    chosen = named(party, typed)
+    return tuple(c.id for c in party.present if chosen and c.id not in chosen)
 
 
 def guard(scene: Scene, party: Party, actor: Actor, action: LeaveOut | BringBack) -> None:

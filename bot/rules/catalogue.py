@@ -1,5 +1,12 @@
 """Every kind of scene, by the name under which it is stored."""
 
+from bot.rules.aside.drinking import Drinking
+from bot.rules.aside.exertion import Exertion
+from bot.rules.aside.fear_save import FearSave
+from bot.rules.aside.held_breath import HeldBreath
+from bot.rules.aside.morale_check import MoraleCheck
+from bot.rules.aside.party_roll import PartyRoll
+from bot.rules.aside.resting import Resting
 from bot.rules.chase.dash import Dash
 from bot.rules.chase.evasion import Evasion
 from bot.rules.chase.footrace import Footrace
@@ -8,6 +15,10 @@ from bot.rules.chase.pursuit import Pursuit
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Scene
 
-_KINDS: tuple[type[Scene], ...] = (Escape, Pursuit, Evasion, Footrace, Overland, Dash)
+_KINDS: tuple[type[Scene], ...] = (
+    *(Escape, Pursuit, Evasion, Footrace, Overland, Dash),
+    *(FearSave, MoraleCheck, Drinking),
+    *(Exertion, Resting, HeldBreath, PartyRoll),
+)
 
 SCENES = {scene.kind: scene for scene in _KINDS}

@@ -20,6 +20,7 @@ MAX_HP = 999
 MAX_SCORE = 30
 MAX_BONUS = 30
 MAX_SPEED = 200
+MAX_MORALE = 12
 
 _Bonus = Annotated[int, Field(ge=-MAX_BONUS, le=MAX_BONUS)]
 _Personality = Annotated[str, Field(max_length=MAX_PERSONALITY)]
@@ -29,6 +30,14 @@ class PartyReason(Reason):
     GONE = "That character is no longer in the party."
     FULL = f"A party holds up to {MAX_PARTY} characters. Remove one first."
     NAME_TAKEN = "Someone called {name} is already in the party. Pick another name."
+
+
+class Terror(Value):
+    """One reason to be afraid."""
+
+    source: str
+    dc: int
+    overwhelming: bool = False  # it gives disadvantage
 
 
 class Character(Value):
@@ -50,8 +59,10 @@ class Character(Value):
     flaw: _Personality = ""
     away: bool = False
     dead: bool = False
+    retainer: bool = False  # checks morale, in place of saving against fear
+    morale: int | None = Field(default=None, ge=0, le=MAX_MORALE)  # or else by the formula
     stamina: Stamina = Stamina()
-    frightened_of: str = ""
+    terrors: tuple[Terror, ...] = ()  # what they are frightened of
     poisoned: bool = False
     intoxication: int = Field(default=0, ge=0)
     portions: int = Field(default=0, ge=0)  # of drink, since the last long rest
@@ -96,7 +107,7 @@ class Character(Value):
         return self.but(stamina=stamina, hp=min(self.hp, most))
 
     def rested(self, rest: Rest) -> Self:
-        rested = self.but(stamina=self.stamina.rested(rest))
+        rested = self.but(stamina=self.stamina.breathing().rested(rest), terrors=())
         return rested.but(intoxication=0, portions=0, odd_spent=0) if rest == "long" else rested
 
 

@@ -1,5 +1,7 @@
 """Make a character's check or save, with everything that ails them applied and named."""
 
+from collections.abc import Sequence
+
 from bot.rules import drink, exhaustion
 from bot.rules.abilities import Save, Stat
 from bot.rules.character import Character
@@ -19,7 +21,7 @@ def check(
     level, drunk = character.stamina.exhaustion, character.intoxication
     ailments = {
         f"exhaustion {level}": exhaustion.hinders(level, edition, check=is_check),
-        "frightened": is_check and fear_in_sight and bool(character.frightened_of),
+        "frightened": is_check and fear_in_sight and bool(character.terrors),
         f"intoxication {drunk}": drink.dulls(drunk, stat.ability),
         "poisoned": is_check and (character.poisoned or drink.poisons(character)),
     }
@@ -35,4 +37,17 @@ def check(
         odd_score=settings.odd_scores if odd else "off",
         secret_dc=settings.dcs == "gm",
         fumbles_to=1 + drunk,
+    )
+
+
+def for_a_side(each: Sequence[Check], modifier: int) -> Check:
+    """Make a roll that belongs to nobody, so that only what ails everyone touches it."""
+    ailments = [{source.split()[0] for source in check.disadvantage} for check in each]
+    lightest = max((check.bonuses for check in each), key=lambda b: sum(bonus.flat for bonus in b))
+    return each[0].but(
+        modifier=modifier,
+        disadvantage=sorted(set.intersection(*ailments)),
+        bonuses=lightest,
+        odd_score="off",
+        fumbles_to=1,
     )

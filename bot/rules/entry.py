@@ -11,6 +11,7 @@ from bot.rules.character import (
     MAX_BONUS,
     MAX_HP,
     MAX_LEVEL,
+    MAX_MORALE,
     MAX_NAME,
     MAX_PERSONALITY,
     MAX_SCORE,
@@ -19,11 +20,12 @@ from bot.rules.character import (
 )
 from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import BadInput, Reason
-from bot.rules.stamina import Stamina
+from bot.rules.stamina import Load, Stamina
 
 T = TypeVar("T", Skill, Ability)
 
 MAX_TYPED = 500
+MAX_COUNT = 99
 
 
 class EntryReason(Reason):
@@ -50,6 +52,15 @@ class Entry(TypedDict, total=False):
     skills: str | None
     saves: str | None
     exhaustion: str | int | None
+    load: str | None
+    hungry_days: int | None
+    water: int | None  # portions drunk of those owed
+    food: int | None
+    intoxication: int | None
+    poisoned: bool | None
+    calm: bool | None
+    retainer: bool | None
+    morale: int | None
     speed: str | int | None
     trait: str | None
     ideal: str | None
@@ -73,6 +84,7 @@ def amend(character: Character, entry: Entry) -> Character:
 
 def _read(entry: Entry, was: Character | None) -> dict[str, object]:
     read: dict[str, object] = {}
+    stamina = was.stamina if was else Stamina()
     for field, value in entry.items():
         if value is None:
             continue
@@ -94,9 +106,14 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
                 read[field] = skills(typed)
             case "saves":
                 read[field] = saves(typed)
-            case "exhaustion":
-                level = number(typed.strip() or "0", "exhaustion", 0, DEADLY, unit="level")
-                read["stamina"] = (was.stamina if was else Stamina()).at_level(level)
+            case "exhaustion" | "load" | "hungry_days" | "water" | "food":
+                stamina = read["stamina"] = _stamina(stamina, field, typed)
+            case "intoxication":
+                read[field] = number(typed, "intoxication", 0, MAX_COUNT)
+            case "calm":
+                read |= {"terrors": ()} if value else {}
+            case "morale":
+                read |= {field: number(typed, "morale", 0, MAX_MORALE), "retainer": True}
             case "trait" | "ideal" | "bond" | "flaw":
                 read[field] = names.tidy(typed, field, MAX_PERSONALITY)
             case "no_player":
@@ -104,6 +121,24 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
             case _:
                 read[field] = value
     return read
+
+
+def _stamina(stamina: Stamina, field: str, typed: str) -> Stamina:
+    if field == "load":
+        return stamina.but(load=load(typed))
+    if field == "exhaustion":
+        return stamina.at_level(number(typed.strip() or "0", "exhaustion", 0, DEADLY, unit="level"))
+    count = number(typed, field.replace("_", " "), 0, MAX_COUNT)
+    if field == "hungry_days":
+        return stamina.but(hungry_days=count)
+    return stamina.but(**{f"{field}_owed": max(0, getattr(stamina, f"{field}_owed") - count)})
+
+
+def load(text: str) -> Load:
+    """Read "very heavy", or a weight like "80 lb"."""
+    if re.search("[0-9]", text):
+        return Load.of(number(text, "load in pounds", 0, 9999, unit="pounds?|lbs?"))
+    return names.pick(text, {load.replace("_", " "): load for load in Load}, "load")
 
 
 def plain(text: str, what: str, limit: int = MAX_TYPED) -> str:

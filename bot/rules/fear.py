@@ -4,22 +4,14 @@ from collections.abc import Sequence
 
 from bot.rules import checks, drink
 from bot.rules.abilities import Save
-from bot.rules.character import Character
+from bot.rules.character import Character, Terror
 from bot.rules.d20 import Bonus, Check
 from bot.rules.foes import Foes
 from bot.rules.settings import Settings
-from bot.rules.value import Value
 
 LEAST_DC = 10
+HORDE = "the horde"
 _BIG = ("large", "huge", "gargantuan")
-
-
-class Terror(Value):
-    """One reason to be afraid."""
-
-    source: str
-    dc: int
-    overwhelming: bool  # it gives disadvantage
 
 
 def terrors(character: Character, highest_level: int, foes: Sequence[Foes]) -> list[Terror]:
@@ -32,8 +24,13 @@ def terrors(character: Character, highest_level: int, foes: Sequence[Foes]) -> l
     weight = sum(kind.creature.challenge * kind.at_least for kind in horde)
     if sum(kind.at_least for kind in horde) >= 2 and weight >= 2 * highest_level:
         overwhelming = weight > 3 * highest_level
-        found.append(Terror(source="the horde", dc=_dc(horde), overwhelming=overwhelming))
+        found.append(Terror(source=HORDE, dc=_dc(horde), overwhelming=overwhelming))
     return found
+
+
+def forced(foes: Sequence[Foes]) -> Terror:
+    """Give the GM's reason for a save that the rules would not call for."""
+    return Terror(source=foes[0].definite if len(foes) == 1 else "the foes", dc=_dc(foes))
 
 
 def save(character: Character, faced: Sequence[Terror], settings: Settings) -> Check:

@@ -42,6 +42,7 @@ class Creature(Value):
     skills: dict[Skill, int] = Field(default={})
     passive_perception: int | None = None
     immune: tuple[str, ...] = ()
+    morale: int | None = None  # or else by the campaign's formula
 
     @property
     def challenge(self) -> Fraction:
@@ -58,7 +59,7 @@ class Creature(Value):
 
     def pace(self, *ways: str) -> int:
         """Give its best speed on foot, on the wing or in any of these other ways."""
-        if self.type is None:
+        if self.type is None and not self.speed:
             return MISSING_SPEED
         return max(self.speed.get(way, 0) for way in ("walk", "fly", *ways))
 
@@ -74,6 +75,7 @@ class Creature(Value):
             skills=self.skills,
             saves=self.saves,
             speed=self.pace(*ways),
+            morale=self.morale,
             stamina=Stamina(tireless="exhaustion" in self.immune),
         )
 

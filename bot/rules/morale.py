@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from itertools import product
-from typing import Literal, Self
+from typing import Self
 
 from bot.rules.abilities import Ability
 from bot.rules.character import Character
 from bot.rules.dice import Dice
+from bot.rules.settings import Settings
 from bot.rules.value import Value
 
 
@@ -25,8 +26,11 @@ class Morale(Value):
         return not self.faces or sum(self.faces) <= self.score
 
 
-def score(creature: Character, base: Literal[5, 6] = 6, ability: Ability = Ability.WIS) -> int:
-    return base + creature.modifier(ability)
+def score(creature: Character, settings: Settings) -> int:
+    if creature.morale is not None:
+        return creature.morale
+    base, ability = settings.morale.split("+")
+    return int(base) + creature.modifier(Ability(ability.lower()))
 
 
 def chance_of_holding(score: int) -> Fraction:

@@ -105,6 +105,7 @@ class Step(Generic[S_co]):
 
 class Scene(Value):
     kind: ClassVar[str]
+    beside: ClassVar[bool] = False  # it can run during the channel's own scene
     actions: ClassVar[TypeAdapter[Any]]
     events: ClassVar[TypeAdapter[Any]]
 
@@ -113,6 +114,7 @@ class Scene(Value):
     seed: int  # picks the narration, so that a repaint never rewrites it
     stopped: bool = False  # by the GM, short of an outcome
     left_out: tuple[int, ...] = ()
+    secret: bool = False  # it has no card, and players never learn of it
 
     @property
     @abstractmethod
@@ -139,6 +141,15 @@ class Scene(Value):
     @property
     def sequel(self) -> "Scene | None":
         """Give the scene that this one has turned into, which starts as it ends."""
+        return None
+
+    @property
+    def handed_on(self) -> Situation:
+        """Give what a scene that follows from this one starts with."""
+        return self.situation
+
+    def unprompted(self, party: Party) -> Action | None:
+        """Give any action that follows from starting the scene, with nobody to ask."""
         return None
 
     def cast(self, party: Party) -> tuple[Character, ...]:

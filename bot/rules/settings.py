@@ -25,6 +25,7 @@ class Settings(Value):
     relative_speed: Literal["off", "on"] = "off"
     group_size: Literal["off", "on"] = "off"
     complications: Literal["d20", "d10"] = "d20"
+    morale: Literal["6+Wis", "5+Wis", "6+Cha", "5+Cha"] = "6+Wis"
 
     @property
     def odds_are_public(self) -> bool:

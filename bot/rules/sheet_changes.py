@@ -17,6 +17,9 @@ class SheetChange(Value):
     exhaustion: int = 0
     portions: int = 0  # of water, and as many extra of food
     died: bool = False
+    intoxication: int = 0
+    hungry_days: int = 0
+    frightened: int = 0
     hp_now: int = 0
     max_hp: int = 0
     temp_hp_now: int = 0
@@ -24,9 +27,8 @@ class SheetChange(Value):
 
     @property
     def matters(self) -> bool:
-        return any(
-            (self.hp, self.temp_hp, self.inspiration, self.exhaustion, self.portions, self.died)
-        )
+        numbers = self.hp, self.temp_hp, self.inspiration, self.exhaustion, self.portions
+        return any((*numbers, self.intoxication, self.hungry_days, self.frightened, self.died))
 
     def showing(self, now: Character | None) -> Self:
         if now is None:
@@ -53,6 +55,9 @@ def tally(changes: tuple[SheetChange, ...], old: Party, new: Party) -> tuple[She
                 inspiration=so_far.inspiration + after.inspiration - before.inspiration,
                 exhaustion=so_far.exhaustion + now.exhaustion - was.exhaustion,
                 portions=so_far.portions + max(0, now.water_owed - was.water_owed),
+                intoxication=so_far.intoxication + after.intoxication - before.intoxication,
+                hungry_days=so_far.hungry_days + now.hungry_days - was.hungry_days,
+                frightened=so_far.frightened + bool(after.terrors) - bool(before.terrors),
                 died=after.dead,
             )
     return tuple(c for _, c in sorted(by_id.items()) if c.matters)

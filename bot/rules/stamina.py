@@ -85,8 +85,8 @@ class Stamina(Value):
     load: Load = Load.NORMAL
     tireless: bool = False
 
-    def row(self, effort: Effort, constitution: int, *, harsh: bool = False) -> Effort:
-        """Say how hard an effort is just now. Harsh is the GM's word on altitude or weather."""
+    def row(self, effort: Effort, constitution: int, *, harsh: int = 0) -> Effort:
+        """Say how hard an effort is just now. Weather and altitude can each add a harsh row."""
         if self.load.encumbered and effort is Effort.EXTENUATING:
             raise Refusal(StaminaReason.OVERLOADED)
         long_day = self.seconds_today >= constitution * HOUR
@@ -94,10 +94,20 @@ class Stamina(Value):
 
     def segments_left(self, row: Effort, constitution: int) -> int:
         """Count the whole segments that the gauge can still pay for."""
-        return math.floor((1 - self._gauge(row).spent) * row.allowance(constitution))
+        return math.floor((1 - self.gauge(row).spent) * row.allowance(constitution))
+
+    def free_seconds(self, effort: Effort, constitution: int, *, harsh: int = 0) -> int:
+        """Give how long an effort can go on before its first check."""
+        row = self.row(effort, constitution, harsh=harsh)
+        free = self.segments_left(row, constitution) * row.segment
+        fresh = constitution * HOUR - self.seconds_today
+        if not 0 < fresh <= free:
+            return free
+        later, _ = self._drain(row, fresh, constitution)
+        return fresh + later.free_seconds(effort, constitution, harsh=harsh)
 
     def exert(
-        self, effort: Effort, seconds: int, constitution: int, *, harsh: bool = False
+        self, effort: Effort, seconds: int, constitution: int, *, harsh: int = 0
     ) -> tuple[Self, list[Effort]]:
         """Drain the gauges, and list the row of each segment that calls for a check."""
         # The hours past the Constitution score are a row harder, so they are a stretch apart.
@@ -109,18 +119,20 @@ class Stamina(Value):
             unpaid += checks
         return stamina, unpaid
 
-    def exert_for_a_roll(self, effort: Effort, constitution: int) -> tuple[Self, list[Effort]]:
+    def exert_for_a_roll(
+        self, effort: Effort, constitution: int, *, harsh: int = 0
+    ) -> tuple[Self, list[Effort]]:
         """Drain one segment, which is what a roll costs in whichever row it falls."""
-        row = self.row(effort, constitution)
+        row = self.row(effort, constitution, harsh=harsh)
         return self._drain(row, row.segment, constitution)
 
     def dc(self, row: Effort) -> int:
         """Give the DC of the next check that is not folded into a roll."""
-        return FIRST_DC + self._gauge(row).checks
+        return FIRST_DC + self.gauge(row).checks
 
     def checked(self, row: Effort, *, passed: bool) -> Self:
         """Note a check. The first since the gauge was restored costs water and food."""
-        gauge = self._gauge(row)
+        gauge = self.gauge(row)
         thirst, level = int(gauge.checks == 0), int(not passed and self.exhaustion < DEADLY)
         return self.but(
             exhaustion=self.exhaustion + level,
@@ -159,13 +171,13 @@ class Stamina(Value):
         hungry_days = self.hungry_days + bool(self.water_owed or self.food_owed)
         return stamina.at_level(level - 1).fed().but(seconds_today=0, hungry_days=hungry_days)
 
-    def _gauge(self, row: Effort) -> Gauge:
+    def gauge(self, row: Effort) -> Gauge:
         return self.wind if row.gauge == "wind" else self.endurance
 
     def _drain(self, row: Effort, seconds: int, constitution: int) -> tuple[Self, list[Effort]]:
         if self.tireless:
             return self, []
-        gauge = self._gauge(row)
+        gauge = self.gauge(row)
         spent = gauge.spent + Fraction(seconds, row.segment * row.allowance(constitution))
         unpaid = 0
         if spent > 1:

@@ -10,6 +10,8 @@ from bot.rules.scene import Scene
 from bot.rules.value import Value
 from bot.store.database import Database, Rows
 
+_SEEN = "channel_id = :channel AND json_extract(state, '$.secret') IS NOT 1"
+
 
 class Placement(Value):
     """What Discord was last shown of a scene."""
@@ -43,6 +45,48 @@ async def latest(rows: Rows, channel: int) -> SceneRecord | None:
     return await _newest(rows, "channel_id = :channel AND beside = 0", channel=channel)
 
 
+async def current(rows: Rows, channel: int) -> SceneRecord | None:
+    """Find what a channel is looking at: its own scene if that is running, or else any."""
+    running = f"{_SEEN} AND status = 'running'"
+    return (
+        await _newest(rows, f"{running} AND beside = 0", channel=channel)
+        or await _newest(rows, running, channel=channel)
+        or await last_seen(rows, channel)
+    )
+
+
+async def last_seen(rows: Rows, channel: int) -> SceneRecord | None:
+    return await _newest(rows, _SEEN, channel=channel)
+
+
+async def last_played(rows: Rows, channel: int) -> SceneRecord | None:
+    """Find whose step is the newest to undo: the last scene's, or that of one beside it."""
+    found = await rows.run(
+        f"""
+        SELECT *, (SELECT max(id) FROM journal WHERE guild_id = :guild
+            AND campaign_id = scenes.campaign_id AND scene_id = scenes.id
+            AND before IS NOT NULL AND NOT undone) AS step
+        FROM (
+            SELECT * FROM scenes WHERE guild_id = :guild AND {_SEEN} AND (status = 'running'
+                OR id >= coalesce((SELECT max(id) FROM scenes
+                    WHERE guild_id = :guild AND channel_id = :channel AND beside = 0), 0))
+            ORDER BY beside, id DESC LIMIT 20
+        ) AS scenes ORDER BY step DESC, id DESC LIMIT 1
+        """,
+        channel=channel,
+    )
+    return _record(found[0]) if found else None
+
+
+async def running_in(rows: Rows, channel: int) -> int:
+    [(count,)] = await rows.run(
+        "SELECT count(*) FROM scenes WHERE guild_id = :guild AND channel_id = :channel"
+        " AND status = 'running'",
+        channel=channel,
+    )
+    return int(count)
+
+
 async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord | None:
     where = "campaign_id = :campaign AND kind = :kind"
     return await _newest(rows, where, campaign=campaign_id, kind=kind)
@@ -70,9 +114,9 @@ async def save(rows: Rows, record: SceneRecord) -> None:
     await rows.run(
         """
         INSERT INTO scenes (guild_id, id, campaign_id, channel_id, kind, state, status, prompt,
-            revision, undo_prompt, undo_revision, loss)
+            revision, undo_prompt, undo_revision, loss, beside)
         VALUES (:guild, :id, :campaign, :channel, :kind, :state, :status, :prompt,
-            :revision, :undo_prompt, :undo_revision, :loss)
+            :revision, :undo_prompt, :undo_revision, :loss, :beside)
         ON CONFLICT (guild_id, id) DO UPDATE SET state = :state, status = :status, prompt = :prompt,
             revision = :revision, undo_prompt = :undo_prompt, undo_revision = :undo_revision,
             loss = :loss
@@ -88,6 +132,7 @@ async def save(rows: Rows, record: SceneRecord) -> None:
         undo_prompt=record.undo_prompt,
         undo_revision=record.undo_revision,
         loss=record.scene.campaign_loss,
+        beside=record.scene.beside,
     )
 
 

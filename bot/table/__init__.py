@@ -6,6 +6,7 @@ from bot.store.database import Database
 from bot.store.journal import Undoable
 from bot.store.scenes import Placement
 from bot.table.campaigns import Campaigns
+from bot.table.creatures import Creatures
 from bot.table.parties import Parties
 from bot.table.scenes import Scenes
 
@@ -15,6 +16,8 @@ __all__ = ["Campaign", "Placement", "Table", "Undoable"]
 
 class Table:
     def __init__(self, database: Database, dice: Dice) -> None:
+        self.dice = dice
         self.campaigns = Campaigns(database)
+        self.creatures = Creatures(database)
         self.parties = Parties(database)
         self.scenes = Scenes(database, dice)

@@ -135,5 +135,5 @@ def _require_charge(caller: Caller, campaign: Campaign) -> None:
 
 async def _require_releasable(rows: Rows, caller: Caller, campaign: Campaign, channel: int) -> None:
     _require_charge(caller, campaign)
-    if (last := await scenes.latest(rows, channel)) and not last.scene.over:
+    if await scenes.running_in(rows, channel):
         raise Refusal(CampaignReason.MID_SCENE)

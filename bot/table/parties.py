@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.rules import entry, names
+from bot.rules import cast, entry, names
 from bot.rules.character import Character, Party
 from bot.rules.entry import Entry
 from bot.rules.refusal import Reason, Refusal
@@ -70,13 +70,30 @@ class Parties:
             _require_right_to_assign(seat, typed)
             return await _commit(rows, caller, seat, seat.party.having(character), character)
 
+    async def edit_all(
+        self, caller: Caller, who: str | None, typed: Entry
+    ) -> tuple[list[Character], list[int]]:
+        """Edit those named, or else everyone present whom the caller may act for."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            party, named = seat.party, cast.named(seat.party, who or "")
+            meant = [own(seat, c) for c in named] or list(
+                filter(seat.actor.may_act_for, party.present)
+            )
+            if not meant:
+                raise Refusal(SceneReason.NO_CHARACTER)
+            edited = [entry.amend(character, typed) for character in meant]
+            for character in edited:
+                party = party.having(character)
+            return edited, (await _commit(rows, caller, seat, party, edited[0])).outdated
+
     async def correct(self, caller: Caller, character_id: int, typed: Entry) -> PartyChange:
         """Put stale numbers right. During a scene this is one of its steps, so undo can pass it."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
             character = entry.amend(own(seat, character_id), typed)
             party = seat.party.having(character)
-            record = await scenes.latest(rows, caller.channel)
+            record = await scenes.current(rows, caller.channel)
             if record is None or record.scene.over or party == seat.party:
                 return await _commit(rows, caller, seat, party, character)
             step = Step(record.scene, party, (Corrected(name=character.name),)).settled()

@@ -1,25 +1,30 @@
 """Start, play and end scenes, of whatever kind."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 
-from bot.bestiary import bestiary
 from bot.rules import names
 from bot.rules.character import Party
 from bot.rules.dice import Dice
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import MAX_STAKES, Actor, Event, Scene, SceneReason, Situation, Terrain
+from bot.rules.scene import MAX_STAKES, Actor, Event, Scene, SceneReason, Situation, Step, Terrain
 from bot.store import campaigns, journal, parties, scenes
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
 from bot.store.journal import Undoable
 from bot.store.scenes import Placement, SceneRecord
-from bot.table.commit import commit_scene, commit_step
+from bot.table.commit import advanced, commit_scene, commit_step
+from bot.table.creatures import bestiary_for
 from bot.table.seat import Caller, Seat, changing, reading_a_button, take_seat
 from bot.table.undo import undo_last
 
+MAX_RUNNING = 10
+
+_Finder = Callable[[Rows, int], Awaitable[SceneRecord | None]]
+
 
 class PlayReason(Reason):
+    CROWDED = f"{MAX_RUNNING} cards are open in this channel. Finish one, or use `/scene end`."
     BUSY = "A scene is already running here. `/scene show` finds it, and `/scene end` stops it."
     NO_SCENE = "No scene is running here. Start one with `/escape propose` or `/chase`."
     LOST = "I have no record of that scene in this channel. `/help` lists what you can start."
@@ -63,16 +68,19 @@ class Scenes:
         """Start a scene. Without foes it has those of the scene it comes after, or of the last."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
-            campaign, last = seat.campaign, await scenes.latest(rows, caller.channel)
-            if last and not last.scene.over:
-                raise Refusal(PlayReason.BUSY)
-            if after is not None:
-                _, last = await _find(rows, caller, after)
-                options = {"left_out": last.scene.left_out} | options
+            campaign = seat.campaign
+            await _require_room(rows, caller.channel, kind)
             situation = Situation()
-            if foes and foes.strip():
-                situation = Situation(foes=bestiary(campaign.settings.edition).read(foes))
-            elif last and last.campaign_id == campaign.id:
+            if after is not None:
+                _, before = await _find(rows, caller, after)
+                situation = before.scene.handed_on
+                if kind.beside or not before.scene.beside:  # sitting out a check is not leaving
+                    options = {"left_out": before.scene.left_out} | options
+            elif foes and foes.strip():
+                situation = Situation(foes=(await bestiary_for(rows, seat)).read(foes))
+            elif (
+                last := await scenes.last_seen(rows, caller.channel)
+            ) and last.campaign_id == campaign.id:
                 situation = last.scene.situation
             situation = situation.but(
                 stakes=names.tidy(stakes or situation.stakes, "stakes", MAX_STAKES),
@@ -84,7 +92,7 @@ class Scenes:
             scene = kind.model_validate(
                 {"settings": campaign.settings, "situation": situation, "seed": seed} | options
             )
-            return await _open(rows, caller, seat, scene)
+            return await _open(rows, caller, seat, scene, self._dice)
 
     async def play(
         self, caller: Caller, scene_id: int, prompt: int, action: Mapping[str, str]
@@ -99,7 +107,7 @@ class Scenes:
             if step.scene.sequel and not record.scene.over:
                 # The press is journalled already, and may be only once.
                 then = replace(caller, interaction=None), replace(seat, party=step.party)
-                outdated += (await _open(rows, *then, step.scene.sequel)).outdated
+                outdated += (await _open(rows, *then, step.scene.sequel, self._dice)).outdated
             return Played(step.scene, step.events, outdated, seat.actor.gm)
 
     async def stop(self, caller: Caller, scene_id: int | None = None) -> Played:
@@ -114,7 +122,7 @@ class Scenes:
     ) -> Played:
         """Undo the last step. The result holds the scene as it was, and the events taken back."""
         async with changing(self._database, caller) as rows:
-            seat, record = await _find(rows, caller, scene_id)
+            seat, record = await _find(rows, caller, scene_id, scenes.last_played)
             events, outdated = await undo_last(rows, caller, seat, record, revision)
             return Played(record.scene, events, outdated, seat.actor.gm)
 
@@ -155,25 +163,48 @@ class Scenes:
         return await scenes.live(self._database)
 
 
-async def _open(rows: Rows, caller: Caller, seat: Seat, scene: Scene) -> Played:
-    step = scene.begin(seat.party, seat.actor)
-    record = SceneRecord(await rows.next_id(), seat.campaign.id, caller.channel, step.scene)
-    outdated = await commit_scene(rows, caller, seat, record, step)
-    return Played(step.scene, step.events, outdated, seat.actor.gm)
+async def _require_room(rows: Rows, channel: int, kind: type[Scene]) -> None:
+    if kind.beside:
+        if await scenes.running_in(rows, channel) >= MAX_RUNNING:
+            raise Refusal(PlayReason.CROWDED)
+    elif (last := await scenes.latest(rows, channel)) and not last.scene.over:
+        raise Refusal(PlayReason.BUSY)
 
 
-async def _find(rows: Rows, caller: Caller, scene_id: int | None) -> tuple[Seat, SceneRecord]:
-    """Find the scene that a button names, or else the channel's last."""
+async def _open(rows: Rows, caller: Caller, seat: Seat, scene: Scene, dice: Dice) -> Played:
+    begun = scene.begin(seat.party, seat.actor)
+    record = SceneRecord(await rows.next_id(), seat.campaign.id, caller.channel, begun.scene)
+    outdated = await commit_scene(rows, caller, seat, record, begun)
+    step = Step(begun.scene, begun.party)
+    while action := step.scene.unprompted(step.party):
+        step = step.then(step.scene.step(step.party, seat.actor, action, dice))
+    if step.scene != begun.scene:
+        # This is a step of its own, which can be undone if it changed anyone.
+        again, seat = replace(caller, interaction=None), replace(seat, party=begun.party)
+        if step.party == begun.party:
+            await commit_scene(rows, again, seat, advanced(record, step.scene), step)
+        else:
+            outdated = await commit_step(rows, again, seat, record, step)
+    return Played(step.scene, begun.events + step.events, outdated, seat.actor.gm)
+
+
+async def _find(
+    rows: Rows, caller: Caller, scene_id: int | None, default: _Finder = scenes.current
+) -> tuple[Seat, SceneRecord]:
+    """Find the scene that a button names, or else the channel's."""
     if scene_id is None:
         seat = await take_seat(rows, caller)
-        record = await scenes.latest(rows, caller.channel)
+        record = await default(rows, caller.channel)
         if record is None or record.campaign_id != seat.campaign.id:
             raise Refusal(PlayReason.NO_SCENE)
         return seat, record
     record = await scenes.get(rows, scene_id)
     if record is None or record.channel != caller.channel:
         raise Refusal(PlayReason.LOST)
-    return await take_seat(rows, caller, await campaigns.get(rows, record.campaign_id)), record
+    seat = await take_seat(rows, caller, await campaigns.get(rows, record.campaign_id))
+    if record.scene.secret and not seat.actor.gm:
+        raise Refusal(PlayReason.LOST)
+    return seat, record
 
 
 def _require_prompt(record: SceneRecord, prompt: int) -> None:

@@ -30,7 +30,8 @@ async def undo_last(
 ) -> tuple[tuple[Event, ...], list[int]]:
     """Give the events undone and the scenes outdated. A revision says which step is meant."""
     seat.actor.must_be_gm()
-    if (latest := await scenes.latest(rows, record.channel)) and latest.id != record.id:
+    latest = None if record.scene.beside else await scenes.latest(rows, record.channel)
+    if latest and latest.id != record.id:
         raise Refusal(UndoReason.NEWER_SCENE)
     # Reopening a scene would otherwise claim a channel that has gone to another campaign.
     if await campaigns.at(rows, record.channel, caller.parent) != seat.campaign:

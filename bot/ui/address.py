@@ -23,6 +23,7 @@ class Route(StrEnum):
     SHEET = "sheet"
     PROPOSE = "propose"
     CHASE = "chase"
+    REST = "rest"
     START = "start"
 
 

@@ -10,16 +10,19 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.bestiary import bestiary
+from bot.rules import cast, names
 from bot.rules.bestiary import MAX_TYPED
 from bot.rules.refusal import Refusal
+from bot.rules.scene import Scene, Terrain
 from bot.table import Table
-from bot.table.seat import Seat
-from bot.ui.card import Card, Form
-from bot.ui.painter import Painter
+from bot.table.scenes import Played
+from bot.table.seat import Seat, reading_a_button
+from bot.ui.card import Card, Form, Tone, say
+from bot.ui.painter import Painter, stage_of
 from bot.ui.press import Press, caller_of
 from bot.ui.render import MAX_OPTIONS
 from bot.ui.router import Router
-from bot.ui.text import length
+from bot.ui.text import length, md
 
 P = ParamSpec("P")
 F = TypeVar("F", bound="Feature")
@@ -44,9 +47,51 @@ class Feature(commands.Cog):
             return None
 
     async def suggest_foes(self, interaction: discord.Interaction, typed: str) -> Choices:
+        try:
+            known = await self.table.creatures.bestiary(caller_of(interaction))
+        except Refusal:
+            known = bestiary("2014")
+        return choices(known.complete(typed[:MAX_TYPED]))
+
+    async def suggest_characters(self, interaction: discord.Interaction, typed: str) -> Choices:
+        """Finish the last name in a list."""
         seat = await self.seat_for_autocomplete(interaction)
-        edition = seat.campaign.settings.edition if seat else "2014"
-        return choices(bestiary(edition).complete(typed[:MAX_TYPED]))
+        before, comma, last = typed.rpartition(",")
+        found = names.resembling(last.strip(), [c.name for c in seat.party.present] if seat else [])
+        return choices(f"{before}{comma} {name}".strip() for name in found)
+
+    async def open_scene(
+        self,
+        press: Press,
+        kind: type[Scene],
+        foes: str | None = None,
+        terrain: str | None = None,
+        who: str | None = None,
+        after: int | None = None,
+        /,
+        **options: object,
+    ) -> Played:
+        """Start a scene, for all the party or those named, and show it to whoever may see it."""
+        with reading_a_button():
+            where = Terrain(terrain) if terrain else None
+        if who:
+            party = (await self.table.campaigns.seat(press.caller)).party
+            options["left_out"] = cast.all_but(party, who)
+        scenes = self.table.scenes
+        played = await scenes.start(press.caller, kind, foes, None, where, after=after, **options)
+        started = press.from_private and not played.scene.secret
+        await self.painter.report(
+            press, played.outdated, say(md("Here it is.")) if started else None
+        )
+        if played.scene.secret:
+            await self.tell_the_gm(press, played)
+        return played
+
+    async def tell_the_gm(self, press: Press, played: Played) -> None:
+        """Show a scene's part of the panel unasked."""
+        sitting, gm, _ = await self.table.scenes.behind_the_screen(press.caller, played.outdated[0])
+        blocks = self.painter.views[played.scene.kind].panel(stage_of(sitting, panel=True), gm)
+        await press.private(Card(blocks, Tone.QUIET))
 
 
 def command(

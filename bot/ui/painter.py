@@ -79,13 +79,16 @@ class Painter:
         async with turn:
             sitting = await self._scenes.sitting(guild, scene_id)
             record = sitting.record
+            if record.scene.secret:
+                await self._scenes.place(guild, record.id, Placement(revision=record.revision))
+                return
             easel = Easel(self._client, record.channel, record.id, press)
             self._messages_below.setdefault(record.channel, 0)
             try:
                 await self._paint(guild, sitting, easel, move)
             except discord.HTTPException as error:
                 log.warning("Could not paint scene %d of guild %d: %s", scene_id, guild, error)
-            if record.scene.over:
+            if record.scene.over and not record.scene.beside:
                 self._messages_below.pop(record.channel, None)
 
     async def _paint(self, guild: int, sitting: Sitting, easel: Easel, move: bool) -> None:

@@ -1,15 +1,19 @@
 """How a round of rolls looks, in any scene: its lines, buttons, forms and GM's controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 from bot.rules import typed_dice
+from bot.rules.character import Character
 from bot.rules.d20 import Check, Edge, signed
+from bot.rules.foes import Foes
+from bot.rules.names import listed
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.actions import (
     DCSet,
+    DeathRuled,
     GoOn,
     Grant,
     Granted,
@@ -17,14 +21,17 @@ from bot.rules.rolls.actions import (
     RollForTheRest,
     RollMine,
     RollOne,
+    RuleOnDeath,
     SecondChance,
     SetDC,
 )
 from bot.rules.rolls.round import Call, Rolled
 from bot.rules.rolls.scene import THE_PARTY, Rolling, RoundReason
 from bot.rules.scene import MAX_WORDS, Actor, Event
+from bot.table.seat import SeatReason
 from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField, TickField
 from bot.ui.roster import INSPIRED, inspiration
+from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, clip, join, md, plain
 
@@ -69,10 +76,59 @@ def line(scene: Rolling, call: Call) -> Markdown:
     if (rolled := scene.round.of(call.roller, call.purpose)) is None:
         call = scene.round.adjusted(call)
         return md("⏳ **{name}** · {roll}", name=name, roll=preview(call.ways[call.best]))
+    return md("🎲 **{name}** has rolled", name=name) if rolled.blind else result(rolled)
+
+
+def result(rolled: Rolled) -> Markdown:
     mark = "🎲" if rolled.roll.check.dc is None else "✅" if rolled.roll.passed else "❌"
     said = md("\n-# “{words}”", words=clip(rolled.words, _WORDS_SHOWN)) if rolled.words else None
-    done = md("{mark} **{name}** · {roll}", mark=mark, name=name, roll=working(rolled))
+    done = md("{mark} **{name}** · {roll}", mark=mark, name=rolled.name, roll=working(rolled))
     return join("", [done, said])
+
+
+def assumed(rollers: Iterable[Character], foes: Iterable[Foes] = ()) -> Markdown | None:
+    blank = [character.name for character in rollers if not character.abilities]
+    blank = blank if len(blank) <= 3 else [f"{len(blank)} characters"]
+    blank += ["the foes"] * any(not kind.creature.abilities for kind in foes)
+    note = md("-# No ability scores for {names}, so each counts as 10.", names=listed(blank))
+    return note if blank else None
+
+
+def summons(stage: Stage[Any], wave: object = "") -> Summons:
+    """Say who owes what. The wave changes whenever there is a new reason to roll."""
+    scene: Rolling = stage.scene
+    party, asked = stage.party, Summons()
+    if not scene.over:
+        owed = (
+            [call.character] if call.character else scene.cast(party) for call in scene.owed(party)
+        )
+        asked[f"roll {scene.phase} {wave}"] = (
+            stage.users(c.player for cs in owed for c in cs),
+            "roll.",
+        )
+        for rolled in scene.held(party):
+            users = stage.users([party.get(rolled.roller).player])
+            asked[f"again {scene.phase} {rolled.roller} {rolled.purpose}"] = (
+                users,
+                "keep that roll?",
+            )
+    for character in scene.dying(party)[:1]:
+        asked[f"dying {character.id}"] = list(stage.gms), "someone is at exhaustion 6."
+    return asked
+
+
+def questions(stage: Stage[Any]) -> list[Block]:
+    """Ask about second chances, and about anyone at death's door, even after the end."""
+    scene: Rolling = stage.scene
+    blocks = [] if scene.over else second_chances(stage, scene.held(stage.party))
+    for character in scene.dying(stage.party)[:1]:
+        dies = RuleOnDeath(character=character.id, dies=True)
+        spare = Button("Collapses, at level 5", stage.play(dies.but(dies=False)), "primary")
+        blocks += [
+            md("💀 **{name}** is at exhaustion 6, which is death. GM, is it?", name=character.name),
+            [spare, Button("Dies", stage.play(dies), "danger")],
+        ]
+    return blocks
 
 
 def buttons(stage: Stage[Any]) -> list[Button]:
@@ -137,6 +193,15 @@ def more(stage: Stage[Any], actor: Actor, values: Mapping[str, str], labels: Lab
     return Card(second_chances(stage, open_to_change))
 
 
+def ask(stage: Stage[Any], actor: Actor, values: Mapping[str, str], labels: Labels) -> Form | Card:
+    match values.get("for") or values.get("do"):
+        case "more":
+            return more(stage, actor, values, labels)
+        case "dc":
+            return dc_form(stage, actor, labels)
+    raise Refusal(SeatReason.GARBLED)
+
+
 def dc_form(stage: Stage[Any], actor: Actor, labels: Labels) -> Form:
     dcs: dict[str, int] = stage.scene.dcs(stage.party)
     asked = [call.purpose for call in stage.scene.calls(stage.party) if call.purpose in dcs]
@@ -159,6 +224,11 @@ def dc_form(stage: Stage[Any], actor: Actor, labels: Labels) -> Form:
 
 def recount(event: Event) -> Markdown | None:
     match event:
+        case Rolled(blind=True):
+            return md("{name} rolled.", name=event.name)
+        case DeathRuled():
+            fate = "died of exhaustion" if event.dies else "collapsed, but lives"
+            return md("{name} {fate}.", name=event.name, fate=fate)
         case Rolled():
             return md("{name} rolled {roll}.", name=event.name, roll=event.roll.working)
         case Reconsidered():
@@ -224,7 +294,7 @@ def _form(stage: Stage[Any], call: Call, labels: Labels) -> Form:
             PickField("way", "Roll", options) if len(ways) > 1 else plain(preview(ways[0][1])),
             inspire if scene.may_inspire(call.character) else None,
             bonus,
-            own if scene.settings.own_dice == "allowed" else None,
+            own if scene.takes_own_dice else None,
             words,
         ],
     )

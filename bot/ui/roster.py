@@ -46,6 +46,12 @@ def _change(change: SheetChange, settings: Settings) -> Markdown:
         parts.append(f"{change.exhaustion:+} exhaustion, now level {change.exhaustion_now}")
     if change.portions:
         parts.append(f"uses {change.portions} extra water and food")
+    if change.intoxication:
+        parts.append(f"{change.intoxication:+} intoxication")
+    if change.hungry_days:
+        parts.append("a day of hunger")
+    if change.frightened:
+        parts.append("frightened" if change.frightened > 0 else "no longer frightened")
     if change.died:
         parts.append("dies")
     what = Markdown("; ".join(parts).replace("-", "−"))

@@ -10,6 +10,9 @@ from bot.ui.card import Card, Menu
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, mentions, plain
 
+# Whom to mention and what to tell them, under a key that changes when they should hear again.
+Summons = dict[str, tuple[list[int], str]]
+
 
 def heading(
     title: str, situation: Situation, label: str = "At stake", *, verb: str = "Facing"
@@ -30,6 +33,10 @@ def small(text: Markdown | None) -> Markdown | None:
 def call(users: Sequence[int], text: Markdown) -> Card:
     """Make the short message that mentions whoever owes something."""
     return Card([md("{users}, {text}", users=mentions(users), text=text)], pings=users)
+
+
+def calls(asked: Summons) -> dict[str, Card]:
+    return {key: call(users, plain(text)) for key, (users, text) in asked.items() if users}
 
 
 def waiting_for(users: Iterable[int]) -> Markdown | None:

@@ -26,7 +26,7 @@ class Teller:
         self._seed = scene.seed
         self._foes = scene.situation.foes
         self._party = cast[0] if len(cast) == 1 else "the party"
-        self._place = lines["terrain"][scene.situation.terrain or "anywhere"]
+        self._place = lines.get("terrain", {}).get(scene.situation.terrain or "anywhere", {})
         self._told: Counter[str] = Counter()
         self._foes_named = False
 

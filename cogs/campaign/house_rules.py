@@ -69,6 +69,14 @@ _TOPICS = {
                 "budget": "The player adds the 1 by choice, a few times a day",
             },
         ),
+        "morale": _Setting(
+            "Morale score",
+            {
+                f"{base}+{ability[:3]}": f"{base} plus the {ability} modifier"
+                for ability in ("Wisdom", "Charisma")
+                for base in (6, 5)
+            },
+        ),
         "odd_budget": _Setting(
             "Odd-score budget", {str(n): f"{n} between long rests" for n in range(1, 11)}
         ),

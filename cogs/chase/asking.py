@@ -10,13 +10,12 @@ from bot.rules.chase.scene import Chase, Poll
 from bot.rules.chase.sprint import STOP
 from bot.rules.names import listed
 from bot.rules.vote import GM_SEAT, Ballot, seats
+from bot.ui import rolling
 from bot.ui.card import Button, Menu
+from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.chase.wording import CHOICES
-
-# Whom to mention and what to tell them, under a key that changes when they should hear again.
-Summons = dict[str, tuple[list[int], str]]
 
 _GRAVE = ("fight", "decline")
 
@@ -73,36 +72,20 @@ def carried(stage: Stage[Any], among: Iterable[Character]) -> Markdown:
 
 
 def summons(stage: Stage[Any], wave: object) -> Summons:
-    """Say who owes what. The wave changes whenever there is a new reason to roll."""
     scene: Chase = stage.scene
+    if scene.over:
+        return rolling.summons(stage)
     party, phase = stage.party, scene.phase
-    polls = scene.open_polls(party)
-    voters = [seat for poll in polls for seat in scene.vote_in(poll).waiting(poll.voters)]
+    polls, choices, choosing = scene.open_polls(party), scene.choices(party), scene.choosing(party)
+    voters = stage.users(s for poll in polls for s in scene.vote_in(poll).waiting(poll.voters))
     tied = [poll.number for poll in polls if scene.vote_in(poll).tied(poll.voters)]
-    choices, choosing, owed = scene.choices(party), scene.choosing(party), scene.owed(party)
-    rollers = [
-        c for call in owed for c in ([call.character] if call.character else scene.cast(party))
-    ]
-    asked = {
-        f"vote {phase} {len(scene.polls(party))}": (
-            stage.users(voters),
-            _either({poll.options for poll in polls}),
-        ),
+    choosers = stage.users(character.player for character in choosing)
+    votes, picks = {poll.options for poll in polls}, {choices[c.id] for c in choosing}
+    return {
+        f"vote {phase} {len(scene.polls(party))}": (voters, _either(votes)),
         f"tie {phase} {tied}": (list(stage.gms) if tied else [], "break the tie."),
-        f"choose {phase} {len(scene.decided)}": (
-            _players(stage, choosing),
-            _either({choices[c.id] for c in choosing}),
-        ),
-        f"roll {phase} {wave}": (_players(stage, rollers), "roll."),
-    }
-    for rolled in scene.held(party):
-        users = _players(stage, [party.get(rolled.roller)])
-        asked[f"again {phase} {rolled.roller} {rolled.purpose}"] = users, "keep that roll?"
-    return asked
-
-
-def _players(stage: Stage[Any], characters: Iterable[Character]) -> list[int]:
-    return stage.users(character.player for character in characters)
+        f"choose {phase} {len(scene.decided)}": (choosers, _either(picks)),
+    } | rolling.summons(stage, wave)
 
 
 def _either(questions: set[tuple[str, ...]]) -> str:

@@ -6,8 +6,6 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.bestiary import bestiary
-from bot.rules import cast, names
 from bot.rules.chase.course import Course, Cover
 from bot.rules.chase.dash import Dash
 from bot.rules.chase.evasion import Evasion
@@ -17,11 +15,10 @@ from bot.rules.chase.pursuit import Pursuit
 from bot.rules.chase.race import Race
 from bot.rules.chase.scene import Chase
 from bot.rules.chase.sprint import Sprint
-from bot.rules.foes import Creature
 from bot.rules.scene import Situation, Terrain
-from bot.table.seat import Seat, reading_a_button
+from bot.table.seat import reading_a_button
 from bot.ui.address import Route
-from bot.ui.card import Button, Card, Tone, say
+from bot.ui.card import Button, Card, Tone
 from bot.ui.feature import Choices, Feature, button, choices, command
 from bot.ui.press import Press
 from bot.ui.text import md
@@ -90,7 +87,7 @@ class ChaseCog(Feature):
         who: str | None = None,
     ) -> None:
         """The party hunts a quarry that is out of sight, in three tries"""
-        await self._start(press, Pursuit, foes, terrain, who, helpers=helpers)
+        await self.open_scene(press, Pursuit, foes, terrain, who, helpers=helpers)
 
     @chase.command()
     @app_commands.describe(**_ANY)
@@ -104,7 +101,7 @@ class ChaseCog(Feature):
         who: str | None = None,
     ) -> None:
         """The party is out of sight, and tries to lose its hunters"""
-        await self._start(press, Evasion, foes, terrain, who)
+        await self.open_scene(press, Evasion, foes, terrain, who)
 
     @chase.command()
     @app_commands.describe(
@@ -132,11 +129,11 @@ class ChaseCog(Feature):
         who: str | None = None,
     ) -> None:
         """A race in plain sight, round by round: on foot, climbing, swimming or mounted"""
-        seat = await self.table.campaigns.seat(press.caller)
+        known = await self.table.creatures.bestiary(press.caller)
         if (mount or foe_mount) and ground != Ground.PONDEROUS:
             ground = Ground.MOUNTED
         ridden = ground in (Ground.MOUNTED, Ground.PONDEROUS)
-        await self._start(
+        await self.open_scene(
             press,
             Footrace,
             foes,
@@ -144,8 +141,8 @@ class ChaseCog(Feature):
             who,
             course=_course(party, gap, shelter, escape_at, cover),
             chosen_ground=ground,
-            mount=_creature(seat, mount or "riding horse") if ridden else None,
-            foe_mount=_creature(seat, foe_mount) if foe_mount else None,
+            mount=known.read(mount or "riding horse")[0].creature if ridden else None,
+            foe_mount=known.read(foe_mount)[0].creature if foe_mount else None,
         )
 
     @chase.command()
@@ -181,7 +178,7 @@ class ChaseCog(Feature):
         if not (who or seat.actor.gm) and party == "fleeing":
             options["left_out"] = [c.id for c in seat.party.present if not seat.actor.runs(c)]
         course = _course(party, 0, shelter, escape_at, cover)
-        await self._start(press, Footrace, foes, terrain, who, course=course, **options)
+        await self.open_scene(press, Footrace, foes, terrain, who, course=course, **options)
 
     @chase.command()
     @app_commands.describe(gap=_GAP, **_IN_FEET)
@@ -201,7 +198,7 @@ class ChaseCog(Feature):
     ) -> None:
         """A chase by the 2014 optional rule, with Dashes and complications"""
         course = _course(party, gap, shelter, escape_at, cover)
-        await self._start(press, Dash, foes, terrain, who, course=course)
+        await self.open_scene(press, Dash, foes, terrain, who, course=course)
 
     @chase.command()
     @app_commands.describe(
@@ -227,7 +224,7 @@ class ChaseCog(Feature):
     ) -> None:
         """A chase over hours or days, which staying power decides"""
         course = _course(party, gap, shelter, escape_at, None)
-        await self._start(press, Overland, foes, terrain, who, course=course, leg=leg)
+        await self.open_scene(press, Overland, foes, terrain, who, course=course, leg=leg)
 
     @chase.command()
     @app_commands.describe(foes="Like 4 goblins and a wolf, or 3 CR 2")
@@ -238,7 +235,7 @@ class ChaseCog(Feature):
         settings = seat.campaign.settings
         if not settings.odds_are_public:
             seat.actor.must_be_gm()
-        situation = Situation(foes=bestiary(settings.edition).read(foes))
+        situation = Situation(foes=(await self.table.creatures.bestiary(press.caller)).read(foes))
         return await asyncio.to_thread(forecast.card, seat.party, situation, settings)
 
     @pursuit.autocomplete("foes")
@@ -260,17 +257,14 @@ class ChaseCog(Feature):
     @dash.autocomplete("who")
     @overland.autocomplete("who")
     async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        seat = await self.seat_for_autocomplete(interaction)
-        before, comma, last = typed.rpartition(",")
-        found = names.resembling(last.strip(), [c.name for c in seat.party.present] if seat else [])
-        return choices(f"{before}{comma} {name}".strip() for name in found)
+        return await self.suggest_characters(interaction, typed)
 
     @button(Route.CHASE)
     async def _give_chase(self, press: Press) -> Card | None:
         after, values = press.maybe("after"), press.values
-        if after is not None:
-            await self.table.scenes.behind_the_screen(press.caller, after)
         if "kind" not in values:
+            if after is not None:
+                await self.table.scenes.behind_the_screen(press.caller, after)
             buttons = [
                 Button(label, press.address.plus(kind=key), "secondary" if n else "primary")
                 for n, (key, (label, _)) in enumerate(_KINDS.items())
@@ -279,31 +273,10 @@ class ChaseCog(Feature):
         with reading_a_button():
             _, kind = _KINDS[values["kind"]]
         options = {"course": Course(gap=kind.usual_gap)} if issubclass(kind, Race) else {}
-        await self._start(
+        await self.open_scene(
             press, kind, values.get("foes"), values.get("terrain"), None, after, **options
         )
         return None
-
-    async def _start(
-        self,
-        press: Press,
-        kind: type[Chase],
-        foes: str | None,
-        terrain: str | None,
-        who: str | None,
-        after: int | None = None,
-        /,
-        **options: object,
-    ) -> None:
-        with reading_a_button():
-            where = Terrain(terrain) if terrain else None
-        if who:
-            party = (await self.table.campaigns.seat(press.caller)).party
-            options["left_out"] = cast.all_but(party, who)
-        scenes = self.table.scenes
-        played = await scenes.start(press.caller, kind, foes, None, where, after=after, **options)
-        answer = say(md("The chase is on.")) if press.from_private else None
-        await self.painter.report(press, played.outdated, answer)
 
 
 def _course(
@@ -316,7 +289,3 @@ def _course(
         escape_at=escape_at,
         cover=Cover(cover) if cover else None,
     )
-
-
-def _creature(seat: Seat, typed: str) -> Creature:
-    return bestiary(seat.campaign.settings.edition).read(typed)[0].creature

@@ -7,9 +7,9 @@ from bot.rules.chase.dash import COMPLICATION, STRAIN, STRAIN_DC, Dash
 from bot.rules.chase.field import Field, Racer
 from bot.rules.rolls.round import Call
 from bot.ui.rolling import at_dc
+from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, md
-from cogs.chase import asking
 from cogs.chase.sprint import SprintView
 
 
@@ -45,7 +45,7 @@ class DashView(SprintView[Dash]):
         price = f"{snag.feet} ft" if snag.feet else f"{len(snag.damage)}d{snag.damage[0]} damage"
         return f"{snag.text} ({price})"
 
-    def summons(self, stage: Stage[Dash]) -> asking.Summons:
+    def summons(self, stage: Stage[Dash]) -> Summons:
         """Mention each player once a round, as a roll comes straight from their own choice."""
         asked = super().summons(stage)
         if stage.scene.over or stage.scene.stage != "run":

@@ -7,7 +7,7 @@ from bot.rules.chase import odds
 from bot.rules.chase.evasion import PURPOSES, Evasion, Move
 from bot.rules.chase.events import Verdict
 from bot.rules.chase.groups import Group, Place
-from bot.rules.chase.successes import at_least
+from bot.rules.successes import at_least
 from bot.ui.card import Block
 from bot.ui.rolling import at_dc
 from bot.ui.scenery import percent

@@ -10,7 +10,7 @@ from bot.rules.chase.groups import Group, OutOfSight
 from bot.rules.names import listed
 from bot.ui import rolling
 from bot.ui.card import Block, Divider
-from bot.ui.scenery import small
+from bot.ui.scenery import Summons, small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.chase import asking, result
@@ -87,7 +87,7 @@ class GroupsView(ChaseView[G]):
                 blocks += [lines(title, first, carried), *rest]
         return _merged(blocks)
 
-    def summons(self, stage: Stage[G]) -> asking.Summons:
+    def summons(self, stage: Stage[G]) -> Summons:
         return (
             {} if stage.scene.over else asking.summons(stage, len(stage.scene.calls(stage.party)))
         )

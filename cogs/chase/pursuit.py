@@ -12,7 +12,7 @@ from bot.rules.scene import Action, Actor
 from bot.ui import rolling
 from bot.ui.card import Block, Button
 from bot.ui.rolling import at_dc
-from bot.ui.scenery import percent, small
+from bot.ui.scenery import Summons, percent, small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.chase import asking
@@ -106,7 +106,7 @@ class PursuitView(GroupsView[Pursuit]):
             [Button("Hold the rerolls", stage.play(HoldRerolls()))],
         ]
 
-    def summons(self, stage: Stage[Pursuit]) -> asking.Summons:
+    def summons(self, stage: Stage[Pursuit]) -> Summons:
         scene, party = stage.scene, stage.party
         asked = super().summons(stage)
         if scene.over:

@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import ClassVar, TypeVar, get_args
+from typing import ClassVar, TypeVar
 
 from bot.rules.character import Party
-from bot.rules.chase.actions import CallIt, OrderFoes, RuleOnDeath, TakeRest
+from bot.rules.chase.actions import CallIt, OrderFoes
 from bot.rules.chase.dash import Dash
 from bot.rules.chase.estimate import Estimate, estimate
 from bot.rules.chase.events import Twist
@@ -14,12 +14,12 @@ from bot.rules.chase.field import Field
 from bot.rules.chase.footrace import STRIDE
 from bot.rules.chase.overland import MARCH
 from bot.rules.chase.race import Race
-from bot.rules.scene import Action, Actor
-from bot.rules.stamina import Rest
+from bot.rules.scene import Action
 from bot.table.dice import SeededDice
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Image
-from bot.ui.scenery import small
+from bot.ui.conditions import rest_buttons
+from bot.ui.scenery import Summons, small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.chase import asking, result, wording
@@ -29,6 +29,7 @@ from cogs.chase.view import ChaseView
 R = TypeVar("R", bound=Race)
 
 _MOMENTS_SHOWN = 8
+_FOR_THE_GM = {"undecided": "call the chase.", "attacks": "did the opportunity attacks hit?"}
 _USUAL = (STRIDE, MARCH)
 # Over a stretch of many rounds, these would bury what matters.
 _MINOR = (Twist.SLOWED, Twist.BLOCKED, Twist.HELD_NERVE)
@@ -129,29 +130,15 @@ class RaceView(ChaseView[R]):
         return [Button(labels[r], stage.play(CallIt(result=r)), "primary") for r in scene.rulings]
 
     def questions(self, stage: Stage[R]) -> Sequence[Block]:
-        if not (dying := stage.scene.dying(stage.party)):
-            return [_rest(stage.scene)] if stage.scene.over else []
-        dies = RuleOnDeath(character=dying[0].id, dies=True)
-        return [
-            md("💀 **{name}** is at exhaustion 6, which is death. GM, is it?", name=dying[0].name),
-            [
-                Button("Collapses, at level 5", stage.play(dies.but(dies=False)), "primary"),
-                Button("Dies", stage.play(dies), "danger"),
-            ],
-        ]
+        ran = stage.scene.over and stage.scene.stretch and not stage.scene.sequel
+        return [rest_buttons(stage)] if ran else []
 
-    def summons(self, stage: Stage[R]) -> asking.Summons:
-        scene, gms = stage.scene, list(stage.gms)
-        asked: asking.Summons = {}
-        if not scene.over:
-            wave = sum(scene.orders.hits.values()), scene.orders.distraction, len(scene.fates)
-            asked = asking.summons(stage, wave)
-            if scene.stage == "undecided":
-                asked["undecided"] = gms, "call the chase."
-            if scene.stage == "attacks":
-                asked["attacks"] = gms, "did the opportunity attacks hit?"
-        for character in scene.dying(stage.party)[:1]:
-            asked[f"dying {character.id}"] = gms, "someone is at exhaustion 6."
+    def summons(self, stage: Stage[R]) -> Summons:
+        scene = stage.scene
+        wave = sum(scene.orders.hits.values()), scene.orders.distraction, len(scene.fates)
+        asked = asking.summons(stage, wave)
+        if not scene.over and scene.stage in _FOR_THE_GM:
+            asked[scene.stage] = list(stage.gms), _FOR_THE_GM[scene.stage]
         return asked
 
     def hidden_odds(self, stage: Stage[R]) -> Markdown | None:
@@ -163,14 +150,6 @@ class RaceView(ChaseView[R]):
         undecided = f", and {about(chance.undecided)} that it stays undecided"
         rest = aim + " if all keep going" + undecided * (chance.undecided >= 0.075)
         return md("Odds: **{wins}** {rest}.", wins=about(chance.wins), rest=rest)
-
-    def controls(self, stage: Stage[R], gm: Actor) -> list[Button]:
-        rests = [TakeRest(rest=rest) for rest in get_args(Rest)]
-        return [
-            Button(f"Take {wording.RESTS[rest.rest]}", stage.play(rest))
-            for rest in rests
-            if stage.scene.allows(stage.party, gm, rest)
-        ]
 
     def changes(self, stage: Stage[R]) -> list[tuple[str, Action]]:
         this = f"This {self.beat(stage.scene)}"
@@ -239,14 +218,6 @@ def estimated(scene: Race, party: Party) -> Estimate:
 def _estimated(kind: type[Race], state: str, party: str) -> Estimate:
     scene = kind.model_validate_json(state)
     return estimate(scene, scene.field(Party.model_validate_json(party)), SeededDice(scene.seed))
-
-
-def _rest(scene: Race) -> Markdown | None:
-    if scene.rest:
-        return md("-# The party has since taken {rest}.", rest=wording.RESTS[scene.rest])
-    if scene.stretch is None or scene.sequel or scene.kind == Dash.kind:
-        return None
-    return md("-# Spent stamina stays spent until the GM gives a rest, from the panel.")
 
 
 def _warning(scene: Race, field: Field) -> Markdown | None:

@@ -5,16 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, TypeVar
 
 from bot.rules.chase.scene import Chase
-from bot.rules.names import listed
-from bot.rules.refusal import Refusal
 from bot.rules.scene import Action, Actor, Event
-from bot.table.seat import SeatReason
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.render import ROOM, text_length
-from bot.ui.scenery import call, left_out, small, waiting_for
+from bot.ui.scenery import Summons, calls, left_out, waiting_for
 from bot.ui.stage import Picture, SceneView, Stage
-from bot.ui.text import Markdown, lines, md, plain
+from bot.ui.text import Markdown, lines, md
 from cogs.chase import asking, panel, result, wording
 
 C = TypeVar("C", bound=Chase)
@@ -36,7 +33,7 @@ class ChaseView(SceneView[C]):
         """Show how things stand, and what is being asked."""
 
     @abstractmethod
-    def summons(self, stage: Stage[C]) -> asking.Summons:
+    def summons(self, stage: Stage[C]) -> Summons:
         """Say who is being waited for."""
 
     @abstractmethod
@@ -67,19 +64,20 @@ class ChaseView(SceneView[C]):
 
     def picture(self, stage: Stage[C]) -> Picture:
         scene = stage.scene
-        asked = {key: summons for key, summons in self.summons(stage).items() if summons[0]}
+        asked = self.summons(stage)
         if scene.over:
-            top, rest = result.blocks(stage, self.questions(stage))
+            top, rest = result.blocks(stage, [*rolling.questions(stage), *self.questions(stage)])
         else:
             top = [result.title_of(scene, self.title(scene))]
+            assumed = rolling.assumed(scene.runners(scene.still_in(stage.party)), scene.foes)
             waiting = waiting_for(user for users, _ in asked.values() for user in users)
             rest = [
                 Divider(),
                 *self.body(stage),
-                lines(left_out(stage), self._assumed(stage), waiting),
+                lines(left_out(stage), assumed, waiting),
                 self.buttons(stage),
                 *asking.one_at_a_time(stage),
-                *rolling.second_chances(stage, scene.held(stage.party)),
+                *rolling.questions(stage),
                 *self.questions(stage),
                 stage.footer,
             ]
@@ -88,8 +86,7 @@ class ChaseView(SceneView[C]):
         if text_length([*top, past, *rest]) > ROOM:
             past = lines(self.lately(scene))
         tone = Tone.ACTING if not scene.over else Tone.QUIET if scene.stopped else Tone.DONE
-        calls = {key: call(users, plain(text)) for key, (users, text) in asked.items()}
-        return Picture(Card([*top, past, *rest], tone), calls)
+        return Picture(Card([*top, past, *rest], tone), calls(asked))
 
     def panel(self, stage: Stage[C], gm: Actor) -> Sequence[Block]:
         scene = stage.scene
@@ -97,22 +94,9 @@ class ChaseView(SceneView[C]):
         return panel.blocks(stage, gm, odds, self.controls(stage, gm), self.changes(stage))
 
     def ask(self, stage: Stage[C], actor: Actor, values: Mapping[str, str]) -> Form | Card:
-        match values.get("for") or values.get("do"):
-            case rolling.MORE:
-                return rolling.more(stage, actor, values, wording.ROLLS)
-            case rolling.DC:
-                return rolling.dc_form(stage, actor, wording.ROLLS)
-            case panel.CARRY:
-                return panel.carrying(stage, actor)
-        raise Refusal(SeatReason.GARBLED)
+        if panel.CARRY in (values.get("for"), values.get("do")):
+            return panel.carrying(stage, actor)
+        return rolling.ask(stage, actor, values, wording.ROLLS)
 
     def recount(self, event: Event) -> Markdown | None:
         return wording.recount(event)
-
-    def _assumed(self, stage: Stage[C]) -> Markdown | None:
-        scene = stage.scene
-        blank = [c.name for c in scene.runners(scene.still_in(stage.party)) if not c.abilities]
-        blank = blank if len(blank) <= 3 else [f"{len(blank)} characters"]
-        blank += ["the foes"] * any(not foes.creature.abilities for foes in scene.foes)
-        line = "No ability scores for {names}, so each counts as 10."
-        return small(md(line, names=listed(blank))) if blank else None

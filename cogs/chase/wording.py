@@ -66,7 +66,6 @@ RULINGS = {
     "caught": "the quarry is caught",
     "overland": "it becomes an overland chase",
 }
-RESTS = {"breather": "a breather", "short": "a short rest", "long": "a long rest"}
 HELPERS = (
     "nobody",
     "one helper and one reroll",
@@ -101,9 +100,7 @@ _TWISTS = {
     Twist.HELD_NERVE: "{name} kept going{aside}.",
     Twist.LOST_NERVE: "{name} gave up{aside}.",
     Twist.DISTRACTED: "{name} turned aside.",
-    Twist.RESTED: "{name} took {rest}.",
-    Twist.DIED: "{name} died of exhaustion.",
-    Twist.SPARED: "{name} collapsed, but lives.",
+    Twist.RESTED: "{name} took a short rest.",
 }
 
 
@@ -117,7 +114,6 @@ def happened(event: Happened) -> Markdown:
         aside=md(" ({detail})", detail=detail) if detail else "",
         ruling=RULINGS.get(detail, ""),
         plan=FOE_PLANS.get(detail, ""),
-        rest=RESTS.get(detail, ""),
         helpers=HELPERS[min(event.amount, len(HELPERS) - 1)],
     )
 

@@ -42,12 +42,20 @@ class EscapeCog(Feature):
 
     @button(Route.PROPOSE)
     async def _propose_by_button(self, press: Press) -> None:
-        await self._propose(press, *map(press.values.get, ("foes", "stakes", "terrain")))
+        foes, stakes, terrain = map(press.values.get, ("foes", "stakes", "terrain"))
+        await self._propose(press, foes, stakes, terrain, press.maybe("after"))
 
     async def _propose(
-        self, press: Press, foes: str | None, stakes: str | None, terrain: str | None
+        self,
+        press: Press,
+        foes: str | None,
+        stakes: str | None,
+        terrain: str | None,
+        after: int | None = None,
     ) -> None:
         with reading_a_button():
             where = Terrain(terrain) if terrain else None
-        played = await self.table.scenes.start(press.caller, Escape, foes, stakes, where)
+        played = await self.table.scenes.start(
+            press.caller, Escape, foes, stakes, where, after=after
+        )
         await self.painter.report(press, played.outdated)

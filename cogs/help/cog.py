@@ -24,6 +24,13 @@ _GUIDE = (
         "- `/chase odds` gives the party's chances against any foes."
     ),
     md(
+        "**During any scene**\n"
+        "- `/morale` runs fear saves, morale checks and drink.\n"
+        "- `/exhaustion` runs effort, rests and held breath, and `status` shows how everyone is.\n"
+        "- `/check` asks the party for a roll, and `/roll` rolls any dice.\n"
+        "- `/foe` shows or adds a stat block, and `/rules` looks up any rule."
+    ),
+    md(
         "**Players**\n"
         "- **Join** adds your character, with one short form.\n"
         "- **Correct HP** puts my numbers right when your real sheet differs.\n"

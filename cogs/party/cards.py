@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from bot.rules import morale
 from bot.rules.abilities import MISSING_SCORE
 from bot.rules.character import Character
 from bot.table.seat import Seat
+from bot.ui import conditions
 from bot.ui.address import Address, Route
 from bot.ui.card import Button, Card, Menu, Option, Tone
 from bot.ui.roster import labelled, player_of, vitals
@@ -30,6 +32,10 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
         md("### {name}", name=character.name),
         join(" · ", [vitals(character), status, player_of(character)]),
         basics,
+        md("Retainer, with morale {n}", n=morale.score(character, seat.campaign.settings))
+        if character.retainer
+        else None,
+        conditions.listed_for(character, seat.campaign.settings),
         plain(scores) or missing,
         plain(forms.skills(character)),
         plain(", ".join(f"{a.title()} save {bonus:+}" for a, bonus in character.saves.items())),

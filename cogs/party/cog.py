@@ -22,6 +22,8 @@ _DESCRIPTIONS = {
     "skills": "Trained skills, like Athletics +5, Perception +3",
     "saves": "Saves that differ from the ability's modifier, like Str +5, Con +4",
     "speed": "In feet",
+    "retainer": "A retainer checks morale, and does not save against fear",
+    "morale": "A retainer's own Morale score, from 0 to 12",
     "inspiration": "Whether they hold Inspiration",
     "trait": "A personality trait, shown as a prompt for narration",
     "ideal": "An ideal, shown as a prompt for narration",
@@ -59,11 +61,14 @@ class PartyCog(Feature):
         ideal: str | None = None,
         bond: str | None = None,
         flaw: str | None = None,
+        retainer: bool | None = None,
+        morale: int | None = None,
     ) -> None:
         """Add a character"""
         typed = Entry(name=name, level=level, hp=hp, player=_id(player), inspiration=inspiration)
         typed |= Entry(abilities=abilities, skills=skills, saves=saves, speed=speed)
         typed |= Entry(trait=trait, ideal=ideal, bond=bond, flaw=flaw)
+        typed |= Entry(morale=morale, retainer=retainer)
         change = await self.table.parties.add(press.caller, typed)
         sheet = cards.sheet(change.seat, change.character, md("Added to the party."))
         await self.painter.report(press, change.outdated, sheet)
@@ -97,6 +102,8 @@ class PartyCog(Feature):
         ideal: str | None = None,
         bond: str | None = None,
         flaw: str | None = None,
+        retainer: bool | None = None,
+        morale: int | None = None,
         player: discord.User | None = None,
         no_player: bool | None = None,
         dead: bool | None = None,
@@ -105,6 +112,7 @@ class PartyCog(Feature):
         typed = Entry(name=name, level=level, hp=hp, temp_hp=temp_hp, inspiration=inspiration)
         typed |= Entry(abilities=abilities, skills=skills, saves=saves, speed=speed)
         typed |= Entry(trait=trait, ideal=ideal, bond=bond, flaw=flaw)
+        typed |= Entry(morale=morale, retainer=retainer)
         typed |= Entry(player=_id(player), no_player=no_player, dead=dead, exhaustion=exhaustion)
         if all(value is None for value in typed.values()):
             seat = await self.table.campaigns.seat(press.caller)

@@ -247,9 +247,8 @@ async def test_an_even_footrace_by_run_on_then_undo_and_a_rest(game, dice):
     await game.ash.press("Run on")
     assert "gave up (12 on 2d6, against morale 6)" in game.card.text
     assert "**Ash**: +1 exhaustion, now level 1" in game.card.text
-    await game.behind_the_screen("Take a breather")
-    assert "+1 exhaustion" not in game.card.text
-    assert "taken a breather" in game.card.text
+    await game.gm.press("Breather")
+    assert "**Ash**: −1 exhaustion, now level 0" in game.card.text
 
 
 async def test_acting_hiding_distracting_and_stopping(runners, dice):
@@ -417,7 +416,7 @@ async def test_twenty_long_names_fit_every_chase_and_nothing_slow_is_on_the_loop
         for _ in range(3):
             panel = game.gm.screen("Undo" if _ else "End scene")
             first = messages.buttons(panel.components)[0]["label"]
-            if first != "Change a DC" and not first.startswith(("Take", "Undo")):
+            if first != "Change a DC" and not first.startswith("Undo"):
                 await game.gm.press(first, on=panel)
             else:
                 break

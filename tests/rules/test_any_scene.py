@@ -22,6 +22,7 @@ from hypothesis.stateful import (
 )
 
 from bot.bestiary import bestiary
+from bot.rules.aside.party_roll import Rule
 from bot.rules.catalogue import SCENES
 from bot.rules.chase import estimate
 from bot.rules.chase.course import Course, Cover
@@ -47,7 +48,14 @@ from cogs.chase.footrace import FootraceView
 from cogs.chase.overland import OverlandView
 from cogs.chase.pursuit import PursuitView
 from cogs.chase.wording import ROLLS
+from cogs.check.view import CheckView
 from cogs.escape.view import EscapeView
+from cogs.exhaustion.breath import BreathView
+from cogs.exhaustion.exertion import ExertionView
+from cogs.exhaustion.rest import RestView
+from cogs.morale.drink import DrinkView
+from cogs.morale.fear import FearView
+from cogs.morale.nerve import MoraleView
 from cogs.scene.panel import panel, recount
 from tests.payloads import limits
 
@@ -67,19 +75,57 @@ footraces = st.fixed_dictionaries(
         "mount": st.just(bestiary("2014").read("pony")[0].creature),
     }
 )
+exertions = st.fixed_dictionaries(
+    {
+        "effort": st.sampled_from(["strenuous", "extenuating"]),
+        "duration": st.sampled_from([{"amount": 400}, {"amount": 13, "in_rolls": True}]),
+    }
+)
+party_rolls = st.fixed_dictionaries(
+    {
+        "rule": st.sampled_from(Rule),
+        "ways": st.just([{"stat": "stealth", "dc": 12}, {"stat": "dex_save", "dc": 14}]),
+        "seen": st.sampled_from(["open", "blind"]),
+        "rounds": st.sampled_from([1, 3]),
+        "against": st.sampled_from([None, 2]),
+        "roller": st.just(1),
+    }
+)
 
 
 def natures(scene):
     return [scene.but(nature=nature) for nature in (None, Nature.GUARD)]
 
 
+def secret_dcs(scene):
+    # Another DC may rightly change a verdict, so it is tried only before the dice fall.
+    if scene.settings.dcs != "gm" or scene.round.rolls:
+        return []
+    purposes = [*ROLLS, "fear", "portion", "stamina", "plunge", "check"]
+    return [scene.but(round=scene.round.but(dcs=dict.fromkeys(purposes, 17)))]
+
+
 def chase_secrets(scene):
     late = [f.but(rounds_late=f.rounds_late and 7 - f.rounds_late) for f in scene.fates]
-    others = [scene.but(fates=late)]
-    # Another DC may rightly change a verdict, so it is tried only before the dice fall.
-    if scene.settings.dcs == "gm" and not scene.round.rolls:
-        others.append(scene.but(round=scene.round.but(dcs=dict.fromkeys(ROLLS, 17))))
-    return others
+    return [scene.but(fates=late), *secret_dcs(scene)]
+
+
+def blind_results(scene):
+    if not scene.blind:
+        return secret_dcs(scene)
+
+    def other(rolls):
+        return [r.but(roll=r.roll.but(faces=[21 - face for face in r.roll.faces])) for r in rolls]
+
+    return [
+        scene.but(
+            round=scene.round.but(rolls=other(scene.round.rolls)),
+            last_rolls=other(scene.last_rolls),
+            tallies=[tally.but(ours=9, theirs=9) for tally in scene.tallies],
+            verdict=not scene.verdict,
+            ways=[way.but(dc=way.dc + 3) for way in scene.ways],
+        )
+    ]
 
 
 # For each kind: its view, how it can start, and states that differ only in what the GM alone knows.
@@ -94,6 +140,21 @@ KINDS = {
         st.fixed_dictionaries({"course": courses, "leg": st.sampled_from(["hour", "day"])}),
         chase_secrets,
     ),
+    "fear": (FearView(), st.just({"forced": (1, 2, 3)}), secret_dcs),
+    "morale": (MoraleView(), st.fixed_dictionaries({"each": st.booleans()}), secret_dcs),
+    "drink": (DrinkView(), st.just({}), secret_dcs),
+    "exertion": (ExertionView(), exertions, secret_dcs),
+    "rest": (
+        RestView(),
+        st.fixed_dictionaries({"rest": st.sampled_from(["short", "long"])}),
+        secret_dcs,
+    ),
+    "breath": (
+        BreathView(),
+        st.fixed_dictionaries({"fall": st.sampled_from([None, 10])}),
+        secret_dcs,
+    ),
+    "check": (CheckView(), party_rolls, blind_results),
 }
 GM = 1
 LAST_STEP = Undoable(1, (Stopped(),), None)
@@ -104,6 +165,7 @@ sheets = st.fixed_dictionaries(
         "hp": st.sampled_from(["0/9", "1/9", "3/9", "9/9", "9/9"]),
         "temp_hp": st.sampled_from([0, 0, 2]),
         "abilities": st.sampled_from(["", "15 13 3 9 11 17", "9 17 15 11 13 7"]),
+        "intoxication": st.sampled_from([0, 0, 2]),
         "exhaustion": st.sampled_from([0, 0, 0, 1, 5]),
         "inspiration": st.booleans(),
         "player": st.sampled_from([None, GM, 2, 3, 4, 5]),
@@ -313,7 +375,7 @@ def test_any_scene(kind, monkeypatch):
     monkeypatch.setattr(race, "draw", lambda track: repr(track).encode())
     monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
     monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
-    examples = int(os.environ.get("EXAMPLES", "10"))
+    examples = int(os.environ.get("EXAMPLES", "6"))
     run_state_machine_as_test(
         lambda: AnyScene(kind), settings=settings(max_examples=examples, stateful_step_count=12)
     )

@@ -4,7 +4,7 @@ import pytest
 
 from bot.bestiary import bestiary
 from bot.rules import checks, drink, fear, morale
-from bot.rules.abilities import Ability, Save, Skill
+from bot.rules.abilities import Save, Skill
 from bot.rules.morale import Morale
 from bot.rules.settings import Settings
 from tests.rules.table import ScriptedDice, character
@@ -51,14 +51,15 @@ def test_several_sources_are_one_charisma_save_with_any_courage():
 def test_morale():
     assert [morale.chance_of_holding(score) * 36 for score in (5, 7, 9)] == [10, 21, 30]
     leader = character(abilities={"wis": 8, "cha": 16})
-    assert (morale.score(leader), morale.score(leader, 5, Ability.CHA)) == (5, 8)
+    assert [morale.score(leader, Settings(morale=f)) for f in ("6+Wis", "5+Cha")] == [5, 8]
+    assert morale.score(leader.but(morale=11), Settings()) == 11
     assert Morale.check(7, ScriptedDice(3, 4)).holds
     assert not Morale.check(7, ScriptedDice(4, 4)).holds
     assert Morale.check(1, ScriptedDice(), fearless=True).holds
 
 
 def test_fear_hinders_checks_only_and_only_in_sight():
-    afraid = character(frightened_of="the ogre")
+    afraid = character(terrors=[{"source": "the ogre", "dc": 10}])
     assert checks.check(afraid, Skill.STEALTH, 10, Settings()).disadvantage == ("frightened",)
     assert checks.check(afraid, Skill.STEALTH, 10, Settings(), fear_in_sight=False).edge is None
     assert checks.check(afraid, Save.DEX, 10, Settings()).edge is None

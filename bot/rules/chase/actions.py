@@ -1,6 +1,6 @@
 """What people can do in a chase. Each kind takes the actions that suit it."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,7 +8,6 @@ from bot.rules.abilities import Ability, Stat
 from bot.rules.chase.course import Cover
 from bot.rules.rolls.actions import RollAction
 from bot.rules.scene import Action
-from bot.rules.stamina import Rest
 
 Ruling = Literal["escaped", "caught", "overland"]
 
@@ -110,21 +109,6 @@ class CutLoose(Action):
     character: int
 
 
-class RuleOnDeath(Action):
-    after_the_end: ClassVar[bool] = True
-
-    do: Literal["death"] = "death"
-    character: int
-    dies: bool
-
-
-class TakeRest(Action):
-    after_the_end: ClassVar[bool] = True
-
-    do: Literal["rest"] = "rest"
-    rest: Rest
-
-
 ChaseAction = Annotated[
     RollAction
     | CastVote
@@ -143,8 +127,6 @@ ChaseAction = Annotated[
     | OrderFoes
     | AllowHiding
     | SetCover
-    | CutLoose
-    | RuleOnDeath
-    | TakeRest,
+    | CutLoose,
     Field(discriminator="do"),
 ]

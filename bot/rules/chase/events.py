@@ -66,8 +66,6 @@ class Twist(StrEnum):
     LOST_NERVE = "lost_nerve"
     DISTRACTED = "distracted"
     RESTED = "rested"
-    DIED = "died"
-    SPARED = "spared"
 
 
 class Happened(Event):

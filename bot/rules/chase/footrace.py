@@ -223,13 +223,13 @@ class Footrace(Sprint):
         if mount := self._mount(racer.id):
             speed, rolled = mount.pace(), min(rolled, self.cap(mount))
         struck = MISSILE in made and not _passed(made, MISSILE)
-        toward_fear = bool(racer.sheet.frightened_of) and not field.is_quarry(racer)
+        toward_fear = bool(racer.sheet.terrors) and not field.is_quarry(racer)
         halved = made[STRIDE].way == ACT or struck or toward_fear
         return (speed + rolled) // 2 if halved else speed + rolled
 
     def _test_morale(self, field: Field, racer: Racer, dice: Dice) -> None:
         fearless = "frightened" in self.pacesetter.immune
-        nerve = Morale.check(morale.score(racer.sheet), dice, fearless=fearless)
+        nerve = Morale.check(morale.score(racer.sheet, self.settings), dice, fearless=fearless)
         racer.stopped = not nerve.holds
         if nerve.faces:
             what = Twist.HELD_NERVE if nerve.holds else Twist.LOST_NERVE

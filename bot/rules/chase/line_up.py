@@ -10,7 +10,7 @@ from functools import lru_cache
 from operator import mul
 
 from bot.rules.chase.pursuit import Role
-from bot.rules.chase.successes import plus_one
+from bot.rules.successes import plus_one
 
 # Line-ups closer than this are equally good, so those of equal characters are not all tried.
 _SAME = 1e-12

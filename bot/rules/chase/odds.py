@@ -15,8 +15,8 @@ from bot.rules.chase.evasion import MOVES, PURPOSES, Evasion, Move, after
 from bot.rules.chase.groups import Place
 from bot.rules.chase.line_up import best_hammer
 from bot.rules.chase.pursuit import SIDES, TRIES, Attempt, Pursuit, Role
-from bot.rules.chase.successes import at_least, plus_one, spread_of
 from bot.rules.rolls.round import Round
+from bot.rules.successes import at_least, plus_one, spread_of
 
 # A split has an outcome for every subset of the group, and 2¹² is as many as a press can wait for.
 LARGEST_SPLIT = 12

@@ -111,24 +111,15 @@ class Overland(CuttingLoose):
             yield replace(call, purpose=NIGHT)
 
     def _march(self, runners: Sequence[Racer], others: Sequence[Racer]) -> dict[str, Check]:
-        """Make a side's roll. It belongs to nobody, so only what ails them all touches it."""
+        """Make a side's roll, with its worst Constitution and any die for its speed."""
         each = [
             checks.check(racer.sheet, Ability.CON, None, self.settings, fear_in_sight=False)
             for racer in runners
         ]
-        ailments = [{source.split()[0] for source in check.disadvantage} for check in each]
-        lightest = max((check.bonuses for check in each), key=lambda b: b[0].flat if b else 0)
         lead = min(r.pace for r in runners) - max((r.pace for r in others if r.running), default=0)
         die = Bonus(source="speed", die=min(8, 2 + 2 * (lead // 10)))
-        check = Check(
-            name=Ability.CON.label,
-            modifier=min(check.modifier for check in each),
-            dc=None,
-            disadvantage=tuple(sorted(set.intersection(*ailments))),
-            bonuses=(*lightest, *[die] * (lead >= 10)),
-            stacking=self.settings.advantage == "stack",
-        )
-        return {MARCH: check}
+        check = checks.for_a_side(each, min(check.modifier for check in each))
+        return {MARCH: check.plus(bonuses=[die] * (lead >= 10))}
 
     def _run(self, field: Field, dice: Dice) -> None:
         ours, theirs = field.picks.get(EVERYONE, PRESS_ON), field.orders.foes or PRESS_ON
@@ -147,7 +138,7 @@ class Overland(CuttingLoose):
             field.travelled += len(made) * (side is field.quarry)
             if side and plan == REST:
                 name = THE_PARTY if side is field.party else "The foes"
-                field.events.append(Happened(what=Twist.RESTED, name=name, detail="short"))
+                field.events.append(Happened(what=Twist.RESTED, name=name))
         shelter, lead = self.course.shelter, max((r.at for r in field.pursuers), default=0)
         field.judge(lead, self.escape_at, lambda _: bool(shelter and field.travelled >= shelter))
 

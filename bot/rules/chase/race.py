@@ -2,26 +2,24 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Self, get_args
+from typing import ClassVar, Self
 
 import pydantic
 
 from bot.rules.abilities import Skill
 from bot.rules.character import Character, Party
-from bot.rules.chase.actions import OrderFoes, RuleOnDeath, Ruling, TakeRest
+from bot.rules.chase.actions import OrderFoes, Ruling
 from bot.rules.chase.course import Course
 from bot.rules.chase.events import Happened, Stretch, Twist
 from bot.rules.chase.field import Due, Field, Mark, Orders, Racer, Stage
 from bot.rules.chase.outcome import End, Why
 from bot.rules.chase.scene import Chase
 from bot.rules.dice import Dice
-from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.actions import RuleOnDeath
 from bot.rules.rolls.round import Call, Round
 from bot.rules.scene import Action, Actor, Step, Terrain
-from bot.rules.stamina import Rest
 
-_RESTS: tuple[Rest | None, ...] = (None, *get_args(Rest))
 _MOMENTS_KEPT = 24
 _NO_ROUND, _NO_ORDERS = Round(), Orders()
 
@@ -30,11 +28,11 @@ class RaceReason(Reason):
     FOES_CANNOT_RUN = "Those foes have a speed of 0 here, so there is no chase."
     SECOND_CHANCE = "{name} has yet to keep a roll or try it again. That comes first."
     NOT_RUNNING = "Only those still running, or the GM, can press that."
-    DEATHS_DOOR = "The GM must first say what becomes of {name}, who is at exhaustion 6."
 
 
 class Race(Chase):
     limit: ClassVar[int]  # the beats after which the GM calls it
+    tiring: ClassVar[bool] = True
     usual_gap: ClassVar[int]
 
     course: Course
@@ -46,7 +44,6 @@ class Race(Chase):
     stretch: Stretch | None = None  # the last that was run
     covered: dict[int, int] = pydantic.Field(default={})
     moments: tuple[Happened, ...] = ()  # of that stretch
-    rest: Rest | None = None
 
     @property
     @abstractmethod
@@ -129,9 +126,6 @@ class Race(Chase):
             return min(ours) > max(theirs)
         return None
 
-    def dying(self, party: Party) -> list[Character]:
-        return [c for c in self.cast(party) if c.stamina.exhaustion == DEADLY]
-
     def begin(self, party: Party, actor: Actor) -> Step[Self]:
         self.course.checked(least_gap=0 if self.stage == "attacks" else 1)
         if not (rivals := self._rivals()):
@@ -145,8 +139,7 @@ class Race(Chase):
             self._play(field, dice)
 
     def _asking(self, party: Party) -> bool:
-        waits = self.stage in ("attacks", "undecided") or bool(self.dying(party))
-        return waits or super()._asking(party)
+        return self.stage in ("attacks", "undecided") or super()._asking(party)
 
     def _listed(self, party: Party, roller: int, due: Due) -> list[Call]:
         """List a runner's calls. A roll that may yet change calls for nothing further."""
@@ -179,41 +172,19 @@ class Race(Chase):
                 actor.must_be_gm()
                 others = [p for p in self.foe_plans if p != (self.orders.foes or self.foe_plans[0])]
                 self.require(self.stage == "run" and action.plan in others)
-            case RuleOnDeath():
-                actor.must_be_gm()
-                self.require(any(c.id == action.character for c in self.dying(party)))
-            case TakeRest():
-                actor.must_be_gm()
-                self.require(self.over and _RESTS.index(action.rest) > _RESTS.index(self.rest))
-                self._must_not_be_dying(party)
             case _:
                 super()._guard(party, actor, action)
-
-    def _must_not_be_dying(self, party: Party) -> None:
-        if dying := self.dying(party):
-            raise Refusal(RaceReason.DEATHS_DOOR, name=dying[0].name)
 
     def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
         match action:
             case OrderFoes():
                 ordered = Happened(what=Twist.ORDERED, detail=action.plan)
                 return Step(self.but(orders=self.orders.but(foes=action.plan)), party, (ordered,))
-            case RuleOnDeath():
-                return self._rule_on_death(party, party.get(action.character), dies=action.dies)
-            case TakeRest():
-                for character in self.cast(party):
-                    fed = character.but(stamina=character.stamina.fed())
-                    party = party.having(fed.rested(action.rest))
-                rested = Happened(what=Twist.RESTED, name="The party", detail=action.rest)
-                return Step(self.but(rest=action.rest), party, (rested,))
+            case RuleOnDeath() if action.character in self.track:
+                spent = {action.character: self.track[action.character].but(stopped=True)}
+                scene = self.but(track=self.track | spent)
+                return super(Race, scene)._apply(party, actor, action, dice)
         return super()._apply(party, actor, action, dice)
-
-    def _rule_on_death(self, party: Party, character: Character, *, dies: bool) -> Step[Self]:
-        spared = character.but(stamina=character.stamina.at_level(DEADLY - 1))
-        track = {i: m.but(stopped=True) if i == character.id else m for i, m in self.track.items()}
-        ruled = Happened(what=Twist.DIED if dies else Twist.SPARED, name=character.name)
-        party = party.having(character.but(dead=True) if dies else spared)
-        return Step(self.but(track=track), party, (ruled,))
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         field = self.field(party)

@@ -98,7 +98,7 @@ class Sprint(Race):
             case RunOn():
                 self.must_take_part(party, actor)
                 self.require(self.stage in ("run", "hide"))
-                self._must_not_be_dying(party)
+                self.must_not_be_dying(party)
                 running = (racer.sheet for racer in self.field(party).party if racer.running)
                 if not (actor.gm or any(map(actor.runs, running))):
                     raise Refusal(RaceReason.NOT_RUNNING)

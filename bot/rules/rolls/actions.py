@@ -1,6 +1,6 @@
 """What people can do in a round of rolls, and the events that tell of it."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from bot.rules.cast import BringBack, CastChanged, LeaveOut
 from bot.rules.d20 import Edge
@@ -54,6 +54,20 @@ class GoOn(Action):
     do: Literal["go_on"] = "go_on"
 
 
+class RuleOnDeath(Action):
+    after_the_end: ClassVar[bool] = True
+
+    do: Literal["death"] = "death"
+    character: int
+    dies: bool
+
+
+class DeathRuled(Event):
+    event: Literal["death_ruled"] = "death_ruled"
+    name: str
+    dies: bool
+
+
 class Reconsidered(Event):
     event: Literal["reconsidered"] = "reconsidered"
     name: str
@@ -72,6 +86,15 @@ class DCSet(Event):
 
 
 RollAction = (
-    RollMine | RollOne | RollForTheRest | SecondChance | Grant | SetDC | GoOn | LeaveOut | BringBack
+    RollMine
+    | RollOne
+    | RollForTheRest
+    | SecondChance
+    | Grant
+    | SetDC
+    | GoOn
+    | RuleOnDeath
+    | LeaveOut
+    | BringBack
 )
-RollEvent = Rolled | Reconsidered | Granted | DCSet | CastChanged | Corrected | Stopped
+RollEvent = Rolled | Reconsidered | Granted | DCSet | DeathRuled | CastChanged | Corrected | Stopped

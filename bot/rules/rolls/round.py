@@ -81,10 +81,13 @@ class Rolled(Event):
     roll: Roll
     words: str = ""
     by_gm: bool = False
+    blind: bool = False  # only the GM may see it
     kept: bool = False  # the roller has turned down a second chance
 
     def chances(self, character: Character, settings: Settings) -> list[Chance]:
         """List what the roller could still spend on this roll."""
+        if self.blind:  # being asked would give the result away
+            return []
         roll = self.roll
         reroll = settings.edition == "2024" and character.inspiration and roll.replaced is None
         budget = roll.check.odd_score == "budget" and character.odd_spent < settings.odd_budget

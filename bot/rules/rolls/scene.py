@@ -5,15 +5,17 @@ A subclass says what a round calls for, and what follows when it closes. This do
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Self
+from typing import ClassVar, Self
 
 from bot.rules import cast, entry, names, typed_dice
 from bot.rules.cast import BringBack, LeaveOut
 from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
+from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import (
     DCSet,
+    DeathRuled,
     GoOn,
     Grant,
     Granted,
@@ -21,6 +23,7 @@ from bot.rules.rolls.actions import (
     RollForTheRest,
     RollMine,
     RollOne,
+    RuleOnDeath,
     SecondChance,
     SetDC,
 )
@@ -39,10 +42,14 @@ class RoundReason(Reason):
     NO_INSPIRATION = "{name} has no Inspiration to spend on advantage."
     OWN_DICE_OFF = "This campaign lets the bot roll all the dice."
     NO_SECOND_CHANCE = "That roll stands: there is nothing left to spend on it."
+    BLIND = "This roll is blind, so the bot makes it."
+    DEATHS_DOOR = "The GM must first say what becomes of {name}, who is at exhaustion 6."
     AS_IT_IS = "That is already so."
 
 
 class Rolling(Scene):
+    tiring: ClassVar[bool] = False  # it can bring someone to the deadly level of exhaustion
+
     round: Round = Round()
     changes: tuple[SheetChange, ...] = ()
 
@@ -57,6 +64,19 @@ class Rolling(Scene):
     @abstractmethod
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         """Give the round's verdict, and open the next."""
+
+    @property
+    def blind(self) -> bool:
+        """Say whether only the GM sees the rolls."""
+        return False
+
+    def dying(self, party: Party) -> list[Character]:
+        """List those whose death the GM has yet to rule on, as the bot never kills by itself."""
+        return [c for c in self.cast(party) if self.tiring and c.stamina.exhaustion == DEADLY]
+
+    def must_not_be_dying(self, party: Party) -> None:
+        if dying := self.dying(party):
+            raise Refusal(RoundReason.DEATHS_DOOR, name=dying[0].name)
 
     def owed(self, party: Party) -> list[Call]:
         return [
@@ -76,7 +96,8 @@ class Rolling(Scene):
         return [rolled for rolled in self.made(party) if self._holds(party, rolled)]
 
     def ready(self, party: Party) -> bool:
-        return not (self.over or self._asking(party) or self.owed(party) or self.held(party))
+        waits = (self._asking, self.dying, self.owed, self.held)
+        return not (self.over or any(on(party) for on in waits))
 
     def dcs(self, party: Party) -> dict[str, int]:
         """Give each DC that the GM may change now, by its purpose."""
@@ -131,6 +152,9 @@ class Rolling(Scene):
             case GoOn():
                 self.must_take_part(party, actor)
                 self.require(self.ready(party))
+            case RuleOnDeath():
+                actor.must_be_gm()
+                self.require(any(c.id == action.character for c in self.dying(party)))
             case LeaveOut() | BringBack():
                 cast.guard(self, party, actor, action)
             case _:
@@ -156,6 +180,11 @@ class Rolling(Scene):
                 moved = self.round.at(action.purpose, dc)
                 rolls = [rolled.but(roll=rolled.roll.tossed(dice)) for rolled in moved.rolls]
                 return Step(self.but(round=moved.but(rolls=rolls)), party, (DCSet(dc=dc),))
+            case RuleOnDeath():
+                spent = party.get(action.character)
+                spared = spent.but(stamina=spent.stamina.at_level(DEADLY - 1))
+                party = party.having(spent.but(dead=True) if action.dies else spared)
+                return Step(self, party, (DeathRuled(name=spent.name, dies=action.dies),))
             case LeaveOut() | BringBack():
                 return cast.apply(self, party, action)
         return Step(self, party)
@@ -167,6 +196,10 @@ class Rolling(Scene):
         if rolled := self.round.of(action.roller, action.purpose):
             raise Refusal(RoundReason.ALREADY_ROLLED, name=rolled.name)
         raise Refusal(SceneReason.NOT_NOW)
+
+    @property
+    def takes_own_dice(self) -> bool:
+        return self.settings.own_dice == "allowed" and not self.blind
 
     def may_inspire(self, character: Character | None) -> bool:
         """Say whether Inspiration can be spent before a roll, as the 2014 rules have it."""
@@ -181,8 +214,8 @@ class Rolling(Scene):
             raise Refusal(RoundReason.NO_SUCH_WAY)
         if action.inspire and not self.may_inspire(call.character):
             raise Refusal(RoundReason.NO_INSPIRATION, name=_name(call), stale=call.roller)
-        if action.own.strip() and self.settings.own_dice == "off":
-            raise Refusal(RoundReason.OWN_DICE_OFF)
+        if action.own.strip() and not self.takes_own_dice:
+            raise Refusal(RoundReason.BLIND if self.blind else RoundReason.OWN_DICE_OFF)
 
     def _holds(self, party: Party, rolled: Rolled) -> bool:
         character = party.find(rolled.roller)
@@ -214,6 +247,7 @@ class Rolling(Scene):
             way=way,
             roll=roll,
             words=words,
+            blind=self.blind,
             by_gm=call.character is not None and not actor.runs(call.character),
         )
         return Step(self.but(round=self.round.having(rolled)), party, (rolled,))

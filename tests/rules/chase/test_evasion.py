@@ -124,7 +124,7 @@ def test_the_optional_modifiers():
 
 
 def test_fear_does_not_reach_those_out_of_sight():
-    assert evasion(1).edit("A", frightened_of="the ogre").owed[0].edge is None
+    assert evasion(1).edit("A", terrors=[{"source": "the ogre", "dc": 10}]).owed[0].edge is None
 
 
 @pytest.mark.parametrize(("result", "end"), [("caught", "caught"), ("escaped", "clear")])

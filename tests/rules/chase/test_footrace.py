@@ -13,16 +13,14 @@ from bot.rules.chase.actions import (
     EndAttacks,
     Hit,
     OrderFoes,
-    RuleOnDeath,
     RunOn,
     SetCover,
-    TakeRest,
 )
 from bot.rules.chase.course import Course, CourseReason
 from bot.rules.chase.footrace import Footrace
 from bot.rules.chase.race import RaceReason
 from bot.rules.chase.scene import ChaseReason
-from bot.rules.rolls.actions import Grant, RollMine, RollOne, SecondChance
+from bot.rules.rolls.actions import Grant, RollMine, RollOne, RuleOnDeath, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
 from bot.rules.stamina import Stamina
@@ -218,7 +216,7 @@ def test_a_distraction_makes_foes_give_up_but_only_delays_a_player():
 
 def test_fear_hinders_a_runner_and_halves_a_pursuer():
     for fleeing, feet in [(True, 40), (False, 20)]:
-        play = race(fleeing=fleeing).edit("A", frightened_of="it")
+        play = race(fleeing=fleeing).edit("A", terrors=[{"source": "it", "dc": 10}])
         assert covered(play.roll(18, 10, 5))[0] == feet
 
 
@@ -280,7 +278,7 @@ def test_at_level_six_the_bot_stops_and_asks(dies):
     play = race(plain_party(2), gap=200, escape_at=0, settings={"edition": "2024"})
     play.edit("A", stamina=WINDED.but(exhaustion=5)).roll(11, 5, 5)
     assert (play["A"].stamina.exhaustion, play["A"].dead) == (6, False)
-    assert refusal(play.do, RunOn()) is RaceReason.DEATHS_DOOR
+    assert refusal(play.do, RunOn()) is RoundReason.DEATHS_DOOR
     assert play.roll(5).scene.beat == 2
     play.do(RuleOnDeath(character=1, dies=dies), 5)
     assert (play["A"].dead, play["A"].stamina.exhaustion, play.scene.beat) == (dies, 5 + dies, 3)
@@ -393,14 +391,6 @@ def test_an_even_race_ends_within_ten_presses(terrain, fleeing):
             )
             presses += 1
         assert presses <= 10
-
-
-def test_a_rest_afterwards_restores_wind_and_lifts_a_level():
-    play = race(gap=85).edit("A", stamina=WINDED)
-    assert refusal(play.do, TakeRest(rest="breather")) is SceneReason.NOT_NOW
-    assert play.roll(15, 5)["A"].stamina.exhaustion == 1
-    assert play.do(TakeRest(rest="breather"))["A"].stamina == Stamina(seconds_today=30)
-    assert refusal(play.do, TakeRest(rest="breather")) is SceneReason.NOT_NOW
 
 
 def test_a_breakaway_roll_is_the_gap_and_the_foes_still_get_their_round():

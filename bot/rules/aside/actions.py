@@ -1,0 +1,65 @@
+"""What people can do in a short scene besides rolling, and the events that tell of it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.rules.rolls.actions import RollAction, RollEvent
+from bot.rules.scene import Action, Event
+
+
+class Answer(Action):
+    """Say yes or no to the scene's one question, such as whether to drink."""
+
+    do: Literal["answer"] = "answer"
+    yes: bool
+    character: int | None = None  # or else all of the actor's own
+    rest: bool = False  # or, from the GM, everyone who has not answered
+
+
+class Force(Action):
+    do: Literal["force"] = "force"
+    character: int
+
+
+class Grade(Action):
+    do: Literal["grade"] = "grade"
+    character: int
+    worth: int = Field(ge=0, le=2)
+
+
+class Wait(Action):
+    do: Literal["wait"] = "wait"
+    until: int  # in seconds from the start, so that a double press waits once
+
+
+class Answered(Event):
+    event: Literal["answered"] = "answered"
+    names: tuple[str, ...]
+    yes: bool
+
+
+class Forced(Event):
+    event: Literal["forced"] = "forced"
+    name: str
+
+
+class Graded(Event):
+    event: Literal["graded"] = "graded"
+    name: str
+    worth: int
+
+
+class Waited(Event):
+    event: Literal["waited"] = "waited"
+    seconds: int
+
+
+class Concluded(Event):
+    event: Literal["concluded"] = "concluded"
+
+
+AsideAction = Annotated[RollAction | Answer | Force | Grade | Wait, Field(discriminator="do")]
+AsideEvent = Annotated[
+    RollEvent | Answered | Forced | Graded | Waited | Concluded, Field(discriminator="event")
+]

@@ -1,0 +1,39 @@
+"""A round of drinks for the table."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from bot.rules import drink
+from bot.rules.abilities import Save
+from bot.rules.aside.scene import Aside
+from bot.rules.character import Character, Party
+from bot.rules.dice import Dice
+from bot.rules.rolls.round import Call
+from bot.rules.scene import Step
+
+PORTION = "portion"
+
+
+class Drinking(Aside):
+    kind: ClassVar[str] = "drink"
+
+    @property
+    def players_may_start(self) -> bool:
+        return True
+
+    def asked(self, party: Party) -> Sequence[Character]:
+        return self.able(party)
+
+    def calls(self, party: Party) -> list[Call]:
+        return [
+            Call.to(character, PORTION, [Save.CON], drink.dc(character), self.settings)
+            for character in self.able(party)
+            if self.answers.get(character.id, True)
+        ]
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        changed = party
+        for rolled in self.made(party):
+            drinker = party.get(rolled.roller)
+            changed = changed.having(drink.after_a_portion(drinker, dice, saved=rolled.roll.passed))
+        return self._concluded(party, changed)

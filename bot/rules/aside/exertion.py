@@ -1,0 +1,146 @@
+"""A stretch of effort. Everyone hears the cost first, and can stop after each check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from pydantic import Field
+
+from bot.rules.abilities import Ability
+from bot.rules.aside.duration import Duration
+from bot.rules.aside.scene import Aside
+from bot.rules.character import Character, Party
+from bot.rules.d20 import Check
+from bot.rules.dice import Dice
+from bot.rules.exhaustion import DEADLY
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.round import Call, Rolled
+from bot.rules.scene import Step
+from bot.rules.stamina import Effort, Load, Stamina, StaminaReason, folded_check_passes
+from bot.rules.value import Value
+
+STAMINA = "stamina"
+
+
+class ExertionReason(Reason):
+    NOT_IN_ROLLS = "Only strenuous and extenuating effort is counted in rolls. Give a time."
+    NOBODY_CAN = "Nobody there can move, so nothing has started. A rest lifts exhaustion."
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What the rest of the effort would take out of someone."""
+
+    row: Effort
+    free: int  # how much of it needs no check
+    checks: int
+    after: Stamina
+
+
+class Folded(Value):
+    """A check that was read from the task's own die."""
+
+    name: str
+    die: int
+    constitution: int
+
+
+class Exertion(Aside):
+    kind: ClassVar[str] = "exertion"
+    tiring: ClassVar[bool] = True
+
+    effort: Effort
+    duration: Duration
+    harsh: int = 0  # rows harder, for weather and altitude
+    times: int = 1  # how many times over they make the time count
+    load: Load | None = None  # everyone's, from now on
+    spent: dict[int, int] = Field(default={})  # how much each has done, as it counts
+    last_folded: tuple[Folded, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.duration.amount * self.times
+
+    def left(self, character: Character) -> int:
+        return self.total - self.spent.get(character.id, 0)
+
+    def overloaded(self, character: Character) -> bool:
+        return self.effort is Effort.EXTENUATING and self._stamina(character).load.encumbered
+
+    def asked(self, party: Party) -> Sequence[Character]:
+        return [
+            character
+            for character in self.able(party)
+            if self.left(character) and self.answers.get(character.id, True)
+            if character.pace(self.settings) and not self.overloaded(character)
+        ]
+
+    def cost(self, character: Character) -> Cost:
+        stamina, constitution = self._stamina(character), character.score(Ability.CON)
+        left, row = self.left(character), stamina.row(self.effort, constitution, harsh=self.harsh)
+        after, unpaid = self._exerted(character, left)
+        if not unpaid:
+            free = left
+        elif self.duration.in_rolls:
+            free = left - len(unpaid)
+        else:
+            free = stamina.free_seconds(self.effort, constitution, harsh=self.harsh)
+        return Cost(row, free, len(unpaid), after)
+
+    def calls(self, party: Party) -> list[Call]:
+        costs = ((character, self.cost(character)) for character in self.asked(party))
+        return [self._call(character, cost.row) for character, cost in costs if not cost.free]
+
+    def _call(self, character: Character, row: Effort) -> Call:
+        if self.duration.in_rolls:
+            return Call(character, STAMINA, lambda: {"d20": Check(name="d20", modifier=0, dc=None)})
+        dc = character.stamina.dc(row)
+        return Call.to(character, STAMINA, [Ability.CON], dc, self.settings)
+
+    def _holds(self, party: Party, rolled: Rolled) -> bool:
+        # The die belongs to the task, and a low one is what the check wants.
+        return not self.duration.in_rolls and super()._holds(party, rolled)
+
+    def _must_have_anyone(self, party: Party) -> None:
+        if self.duration.in_rolls and self.effort.gauge != "wind":
+            raise Refusal(ExertionReason.NOT_IN_ROLLS)
+        super()._must_have_anyone(party)
+        if not self.asked(party):
+            laden = any(map(self.overloaded, self.able(party)))
+            raise Refusal(StaminaReason.OVERLOADED if laden else ExertionReason.NOBODY_CAN)
+
+    def _stamina(self, character: Character) -> Stamina:
+        return character.stamina.but(load=self.load) if self.load else character.stamina
+
+    def _exerted(self, character: Character, amount: int) -> tuple[Stamina, list[Effort]]:
+        stamina, constitution = self._stamina(character), character.score(Ability.CON)
+        if not self.duration.in_rolls:
+            return stamina.exert(self.effort, amount, constitution, harsh=self.harsh)
+        unpaid: list[Effort] = []
+        for _ in range(amount):
+            stamina, checks = stamina.exert_for_a_roll(self.effort, constitution, harsh=self.harsh)
+            unpaid += checks
+        return stamina, unpaid
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        """Take everyone who pushed on as far as is free, or else through one check."""
+        changed, spent, folded = party, dict(self.spent), []
+        for character in self.asked(party):
+            cost, rolled = self.cost(character), self.round.of(character.id, STAMINA)
+            segment = 1 if self.duration.in_rolls else cost.row.segment
+            amount = cost.free or min(segment, self.left(character))
+            stamina, _ = self._exerted(character, amount)
+            if rolled and not cost.free:
+                passed = rolled.roll.passed
+                if self.duration.in_rolls:
+                    die = rolled.roll.faces[0] if rolled.roll.faces else dice.roll(20)
+                    score = character.score(Ability.CON)
+                    folded.append(Folded(name=character.name, die=die, constitution=score))
+                    passed = folded_check_passes(die, score)
+                stamina = stamina.checked(cost.row, passed=passed)
+            spent[character.id] = spent.get(character.id, 0) + amount
+            changed = changed.having(character.with_stamina(stamina, self.settings))
+        collapsed = {c.id: False for c in changed.characters if c.stamina.exhaustion == DEADLY}
+        scene = self._next(party, spent=spent, last_folded=folded)
+        scene = scene.but(answers=scene.answers | collapsed)
+        return Step(scene.but(done=not scene.asked(changed)), changed)

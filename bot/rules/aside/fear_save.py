@@ -1,0 +1,94 @@
+"""A save against fear, or one to shake it off."""
+
+from functools import partial
+from typing import ClassVar, Self
+
+from bot.rules import fear
+from bot.rules.abilities import Save
+from bot.rules.aside.actions import Force, Forced
+from bot.rules.aside.scene import Aside
+from bot.rules.character import Character, Party, Terror
+from bot.rules.d20 import Check
+from bot.rules.dice import Dice
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.round import Call
+from bot.rules.scene import Action, Actor, Step
+
+FEAR = "fear"
+
+
+class FearReason(Reason):
+    NO_FOES = "Name the foes, like 4 goblins and an ogre."
+    NOBODY = (
+        "Nobody need roll. No foe's CR is above the level of anyone who could, and they make no"
+        " horde: that takes two or more, none above CR {level}, whose CRs add up to {twice}."
+        " Give `force` to call for a save anyway."
+    )
+    NOBODY_FRIGHTENED = "Nobody who could roll is frightened."
+
+
+class FearSave(Aside):
+    kind: ClassVar[str] = "fear"
+
+    recovering: bool = False
+    forced: tuple[int, ...] = ()
+
+    @property
+    def players_may_start(self) -> bool:
+        return self.recovering
+
+    def terrors(self, party: Party, character: Character) -> list[Terror]:
+        """List why a character must save, if they must."""
+        if self.recovering:
+            return list(character.terrors)
+        foes = self.situation.foes
+        faced = [] if character.retainer else fear.terrors(character, _highest_level(party), foes)
+        return faced or [fear.forced(foes)] * (character.id in self.forced)
+
+    def calls(self, party: Party) -> list[Call]:
+        return [
+            Call(character, FEAR, partial(self._save, character, faced))
+            for character in self.able(party)
+            if (faced := self.terrors(party, character))
+        ]
+
+    def _save(self, character: Character, faced: list[Terror]) -> dict[str, Check]:
+        return {Save.CHA: fear.save(character, faced, self.settings)}
+
+    def _must_have_anyone(self, party: Party) -> None:
+        if not (self.recovering or self.situation.foes):
+            raise Refusal(FearReason.NO_FOES)
+        super()._must_have_anyone(party)
+        if not self.calls(party):
+            reason = FearReason.NOBODY_FRIGHTENED if self.recovering else FearReason.NOBODY
+            raise Refusal(reason, level=_highest_level(party), twice=2 * _highest_level(party))
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if isinstance(action, Force):
+            actor.must_be_gm()
+            spared = [c.id for c in self.able(party) if not self.terrors(party, c)]
+            self.require(not self.recovering and action.character in spared)
+        else:
+            super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if not isinstance(action, Force):
+            return super()._apply(party, actor, action, dice)
+        forced = Forced(name=party.get(action.character).name)
+        return Step(self.but(forced=(*self.forced, action.character)), party, (forced,))
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        changed = party
+        for rolled in self.made(party):
+            character = party.get(rolled.roller)
+            faced = self.terrors(party, character)
+            others = [t for t in character.terrors if t.source not in (f.source for f in faced)]
+            # It takes the same save to recover, so a DC that the GM changed is kept with the fear.
+            faced = [t.but(dc=self.round.dcs.get(FEAR, t.dc)) for t in faced]
+            terrors = others if rolled.roll.passed else others + faced
+            changed = changed.having(character.but(terrors=terrors))
+        return self._concluded(party, changed)
+
+
+def _highest_level(party: Party) -> int:
+    return max((c.level for c in party.present if not c.retainer), default=1)

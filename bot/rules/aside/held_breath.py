@@ -1,0 +1,94 @@
+"""Holding one's breath, on a clock that the GM moves."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from pydantic import Field
+
+from bot.rules import breath
+from bot.rules.abilities import Ability, Save
+from bot.rules.aside.actions import Answer, Wait, Waited
+from bot.rules.aside.duration import ROUND
+from bot.rules.aside.scene import Aside
+from bot.rules.character import Character, Party
+from bot.rules.dice import Dice
+from bot.rules.rolls.round import Call
+from bot.rules.scene import Action, Actor, Step
+
+PLUNGE = "plunge"
+MAX_FALL = 200
+LONGEST_WAIT = 60 * 60
+
+
+class HeldBreath(Aside):
+    """Its question is whether to keep holding, so the only answer given is no."""
+
+    kind: ClassVar[str] = "breath"
+    tiring: ClassVar[bool] = True
+
+    strenuous: bool = False
+    fall: int | None = Field(default=None, ge=0, le=MAX_FALL)  # feet into water, until saved for
+    winded: tuple[int, ...] = ()  # by that fall, with no breath to hold
+    seconds: int = 0
+
+    def asked(self, party: Party) -> Sequence[Character]:
+        return () if self.fall is not None else self.cast(party)
+
+    def calls(self, party: Party) -> list[Call]:
+        if self.fall is None:
+            return []
+        dc = breath.plunge_dc(self.fall)
+        return [Call.to(c, PLUNGE, [Save.CON], dc, self.settings) for c in self.able(party)]
+
+    def lasts(self, character: Character) -> int:
+        if character.id in self.winded:
+            return 0
+        return breath.seconds_held(character.score(Ability.CON), strenuous=self.strenuous)
+
+    def rounds_without(self, character: Character) -> int:
+        return max(0, self.seconds - self.lasts(character)) // ROUND
+
+    def rounds_to_live(self, character: Character) -> int:
+        """Count the rounds without breath that are left before 0 HP, under the 2014 rules."""
+        can_take = breath.rounds_without_breath(character.score(Ability.CON))
+        return max(0, can_take - self.rounds_without(character))
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if isinstance(action, Wait):
+            actor.must_be_gm()
+            self.require(self.fall is None and 0 < action.until - self.seconds <= LONGEST_WAIT)
+            self.must_not_be_dying(party)
+        else:
+            self.require(not (isinstance(action, Answer) and action.yes))
+            super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if isinstance(action, Wait):
+            later = self.but(seconds=action.until)
+            for character in self.undecided(party):
+                party = party.having(later._choked(character, self.rounds_without(character)))
+            return Step(later, party, (Waited(seconds=action.until - self.seconds),))
+        if isinstance(action, Answer):
+            for character in self._answering(party, actor, action):
+                party = party.having(character.but(stamina=character.stamina.breathing()))
+        return super()._apply(party, actor, action, dice)
+
+    def _choked(self, character: Character, rounds_before: int) -> Character:
+        if self.settings.edition == "2014":
+            if self.rounds_to_live(character):
+                return character
+            # Temporary hit points that would keep someone conscious are no use without air.
+            return character.but(
+                hp=0, temp_hp=character.temp_hp * (self.settings.temp_hp == "first")
+            )
+        stamina = character.stamina
+        for _ in range(self.rounds_without(character) - rounds_before):
+            stamina = stamina.tired_by("breathless")
+        return character.with_stamina(stamina, self.settings)
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        if self.fall is None:
+            return self._concluded(party, party)
+        saved = [rolled.roller for rolled in self.made(party) if rolled.roll.passed]
+        winded = [character.id for character in self.cast(party) if character.id not in saved]
+        return Step(self._next(party, fall=None, winded=winded), party)

@@ -1,0 +1,205 @@
+"""Rolling as a party, in each of the ways that the rules offer, or alone."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import partial
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field
+
+from bot.rules import checks
+from bot.rules.abilities import Save
+from bot.rules.aside.actions import Answer, Grade, Graded
+from bot.rules.aside.request import Way
+from bot.rules.aside.scene import Aside, AsideReason
+from bot.rules.character import Character, Party
+from bot.rules.d20 import Bonus, Check, Roll
+from bot.rules.dice import Dice
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.actions import RollForTheRest
+from bot.rules.rolls.round import Call, Round
+from bot.rules.scene import Action, Actor, Step
+from bot.rules.value import Value
+
+CHECK = "check"
+MAX_ROUNDS = 20
+MAX_SUCCESSES = 100
+MAX_ABOUT = 100
+MINOR, SIGNIFICANT = 1, 2
+
+
+class PartyRollReason(Reason):
+    OUT_OF_REACH = "That needs {needed} successes, and these rolls can give at most {most}."
+
+
+class Rule(StrEnum):
+    GROUP = "group"
+    COLLECTED = "collected"
+    BEST = "best"
+    WORST = "worst"
+    MERGED = "merged"
+    TEAMWORK = "teamwork"
+    ONE = "one"
+
+
+class Tally(Value):
+    """The successes of one round."""
+
+    ours: int
+    of: int
+    theirs: int = 0
+
+
+def merged(modifiers: Sequence[int]) -> int:
+    """Add the highest positive to the lowest negative, unless one sign has a clear majority."""
+    ups = sorted((m for m in modifiers if m > 0), reverse=True)
+    downs = sorted(m for m in modifiers if m < 0)
+    for these, others in ((ups, downs), (downs, ups)):
+        if len(these) >= max(2, 3 * len(others)):
+            return these[1]
+    return sum(ups[:1] + downs[:1])
+
+
+class PartyRoll(Aside):
+    kind: ClassVar[str] = "check"
+
+    rule: Rule
+    ways: tuple[Way, ...] = Field(min_length=1)
+    about: str = Field(default="", max_length=MAX_ABOUT)
+    seen: Literal["open", "blind"] = "open"  # a silent roll is a secret scene
+    fear_in_sight: bool = True
+    needed: int = Field(default=1, ge=1, le=MAX_SUCCESSES)  # unless it is a group check
+    rounds: int = Field(default=1, ge=1, le=MAX_ROUNDS)
+    against: int | None = None  # the modifier of a rival who races for the same successes
+    roller: int | None = None  # of teamwork, or of a single roll
+    help: int = 0  # from those who are not in the party
+    grades: dict[int, int] = Field(default={})
+    tallies: tuple[Tally, ...] = ()
+    rival_rolls: tuple[Roll, ...] = ()
+    verdict: bool | None = None
+
+    @property
+    def blind(self) -> bool:
+        return self.seen == "blind" or self.secret
+
+    @property
+    def players_may_start(self) -> bool:
+        return self.rule is Rule.ONE and not self.blind
+
+    @property
+    def successes(self) -> tuple[int, int]:
+        return sum(tally.ours for tally in self.tallies), sum(t.theirs for t in self.tallies)
+
+    def able(self, party: Party) -> tuple[Character, ...]:
+        # A save can be asked of someone by name, even if they are unconscious.
+        saving = all(isinstance(way.stat, Save) for way in self.ways)
+        conscious = super().able(party)
+        return tuple(
+            c for c in self.cast(party) if c in conscious or (saving and c.id == self.roller)
+        )
+
+    def needs(self, rollers: int) -> int:
+        return max(1, (rollers + 1) // 2) if self.rule is Rule.GROUP else self.needed
+
+    def asked(self, party: Party) -> Sequence[Character]:
+        """Ask who helps, until the teamwork is rolled."""
+        if self.rule is not Rule.TEAMWORK or self.round.rolls:
+            return ()
+        return [character for character in self.able(party) if character.id != self.roller]
+
+    def helpers(self, party: Party) -> dict[int, int]:
+        """Give what each helper is worth. One who offers is minor until the GM says otherwise."""
+        worths = {c: MINOR for c, yes in self.answers.items() if yes} | self.grades
+        return {c.id: worths[c.id] for c in self.able(party) if worths.get(c.id)}
+
+    def calls(self, party: Party) -> list[Call]:
+        able = self.able(party)
+        if self.rule is Rule.MERGED:
+            return [Call(None, CHECK, partial(self._merged, able))] if able else []
+        if self.rule in (Rule.TEAMWORK, Rule.ONE):
+            able = tuple(character for character in able if character.id == self.roller)
+        elif self.rule in (Rule.BEST, Rule.WORST):
+            ranked = sorted(able, key=self._margin, reverse=self.rule is Rule.BEST)
+            able = tuple([c for c in ranked if self.round.of(c.id, CHECK)] or ranked)[:1]
+        help_ = self.help + sum(self.helpers(party).values())
+        return [Call(c, CHECK, partial(self._checks, c, help_)) for c in able]
+
+    def unprompted(self, party: Party) -> Action | None:
+        return RollForTheRest() if self.secret and not self.over else None
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        if self.roller is not None:
+            actor.must_act_for(self.member(party, self.roller))
+        return super().begin(party, actor)
+
+    def _must_have_anyone(self, party: Party) -> None:
+        if not (calls := self.calls(party)):
+            raise Refusal(AsideReason.NOBODY_ABLE)
+        if (most := len(calls) * self.rounds) < self.needed:
+            raise Refusal(PartyRollReason.OUT_OF_REACH, needed=self.needed, most=most)
+
+    def _margin(self, character: Character) -> int:
+        return max(character.modifier(way.stat) - (way.dc or 0) for way in self.ways)
+
+    def _check(self, character: Character, way: Way) -> Check:
+        check = checks.check(
+            character, way.stat, way.dc, self.settings, fear_in_sight=self.fear_in_sight
+        )
+        return check.but(secret_dc=True) if self.seen == "blind" else check
+
+    def _checks(self, character: Character, help_: int) -> dict[str, Check]:
+        bonuses = [Bonus(source="help", flat=help_)] * bool(help_)
+        return {way.stat: self._check(character, way).plus(bonuses=bonuses) for way in self.ways}
+
+    def _merged(self, able: Sequence[Character]) -> dict[str, Check]:
+        each = {way.stat: [self._check(character, way) for character in able] for way in self.ways}
+        return {
+            stat: checks.for_a_side(all_, merged([check.modifier for check in all_]))
+            for stat, all_ in each.items()
+        }
+
+    def _asking(self, party: Party) -> bool:
+        return False  # help is welcome, but never waited for
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if isinstance(action, Grade):
+            actor.must_be_gm()
+            self.require(any(character.id == action.character for character in self.asked(party)))
+            self.require(self.helpers(party).get(action.character, 0) != action.worth)
+        else:
+            self.require(not isinstance(action, Answer) or action.yes)
+            super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if not isinstance(action, Grade):
+            return super()._apply(party, actor, action, dice)
+        graded = Graded(name=party.get(action.character).name, worth=action.worth)
+        return Step(
+            self.but(grades=self.grades | {action.character: action.worth}), party, (graded,)
+        )
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        made = self.made(party)
+        rivals = self._rival_rolls(len(made), dice)
+        tally = Tally(
+            ours=sum(rolled.roll.passed for rolled in made),
+            of=len(made),
+            theirs=sum(roll.passed for roll in rivals),
+        )
+        scene = self.but(tallies=(*self.tallies, tally), rival_rolls=rivals)
+        (ours, theirs), needed, verdict = scene.successes, self.needs(len(made)), self.verdict
+        last = self.beat == self.rounds or not made
+        if verdict is None and (ours >= needed or theirs >= needed or last):
+            verdict = ours >= needed  # so a tie goes to the party
+        # A blind roll goes to its last round, as stopping early would give the verdict away.
+        if last or (verdict is not None and self.seen != "blind"):
+            return scene._concluded(party, party, verdict=verdict)
+        scene = scene._next(party, verdict=verdict)
+        return Step(scene.but(round=Round(edges=self.round.edges, dcs=self.round.dcs)), party)
+
+    def _rival_rolls(self, count: int, dice: Dice) -> list[Roll]:
+        if self.against is None:
+            return []
+        dc, secret = self.round.dcs.get(CHECK, self.ways[0].dc), self.settings.dcs == "gm"
+        rival = Check(name="Rival", modifier=self.against, dc=dc, secret_dc=secret)
+        return [rival.roll(dice) for _ in range(count)]

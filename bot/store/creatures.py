@@ -1,0 +1,31 @@
+"""A campaign's own creatures."""
+
+from bot.rules import names
+from bot.rules.foes import Creature
+from bot.store.database import Rows
+
+_OF_CAMPAIGN = "guild_id = :guild AND campaign_id = :campaign"
+
+
+async def every(rows: Rows, campaign_id: int) -> list[Creature]:
+    found = await rows.run(
+        f"SELECT block FROM creatures WHERE {_OF_CAMPAIGN} ORDER BY key", campaign=campaign_id
+    )
+    return [Creature.model_validate_json(block) for (block,) in found]
+
+
+async def save(rows: Rows, campaign_id: int, creature: Creature) -> None:
+    await rows.run(
+        "REPLACE INTO creatures VALUES (:guild, :campaign, :key, :block)",
+        campaign=campaign_id,
+        key=names.key(creature.name),
+        block=creature.model_dump_json(),
+    )
+
+
+async def remove(rows: Rows, campaign_id: int, creature: Creature) -> None:
+    await rows.run(
+        f"DELETE FROM creatures WHERE {_OF_CAMPAIGN} AND key = :key",
+        campaign=campaign_id,
+        key=names.key(creature.name),
+    )

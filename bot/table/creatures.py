@@ -1,0 +1,62 @@
+"""Keep a campaign's own creatures. They are the GM's secret until a scene names them."""
+
+from bot.bestiary import bestiary
+from bot.rules import homebrew, names
+from bot.rules.bestiary import Bestiary
+from bot.rules.foes import Creature
+from bot.rules.homebrew import Block
+from bot.rules.refusal import Reason, Refusal
+from bot.store import creatures, journal
+from bot.store.database import Database, Rows
+from bot.table.seat import Caller, Seat, changing, take_seat
+
+MAX_CREATURES = 100
+
+
+class CreatureReason(Reason):
+    TOO_MANY = f"A campaign keeps up to {MAX_CREATURES} creatures. `/foe remove` makes room."
+
+
+async def bestiary_for(rows: Rows, seat: Seat) -> Bestiary:
+    return bestiary(seat.campaign.settings.edition).plus(await _own(rows, seat))
+
+
+class Creatures:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def bestiary(self, caller: Caller) -> Bestiary:
+        async with self._database.reading(caller.guild) as rows:
+            return await bestiary_for(rows, await take_seat(rows, caller))
+
+    async def own(self, caller: Caller) -> list[Creature]:
+        async with self._database.reading(caller.guild) as rows:
+            return await _own(rows, await take_seat(rows, caller))
+
+    async def add(self, caller: Caller, typed: Block) -> Creature:
+        """Add a creature, or change the one that has its name."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            seat.actor.must_be_gm()
+            kept = {names.key(creature.name): creature for creature in await _own(rows, seat)}
+            was = kept.get(names.key(typed["name"]))
+            if was is None and len(kept) >= MAX_CREATURES:
+                raise Refusal(CreatureReason.TOO_MANY)
+            creature = homebrew.create(typed, was)
+            await creatures.save(rows, seat.campaign.id, creature)
+            await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
+            return creature
+
+    async def remove(self, caller: Caller, name: str) -> Creature:
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            seat.actor.must_be_gm()
+            known = {creature.name: creature for creature in await _own(rows, seat)}
+            creature = names.pick(name, known, "creature of this campaign")
+            await creatures.remove(rows, seat.campaign.id, creature)
+            await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
+            return creature
+
+
+async def _own(rows: Rows, seat: Seat) -> list[Creature]:
+    return await creatures.every(rows, seat.campaign.id) if seat.actor.gm else []

@@ -1,0 +1,138 @@
+"""The frame that every short scene is shown in. Each kind fills in its own middle."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, TypeVar
+
+from bot.rules.aside.actions import Answer, Answered, Concluded, Forced, Graded, Waited
+from bot.rules.aside.scene import Aside
+from bot.rules.character import Character
+from bot.rules.names import listed
+from bot.rules.rolls.actions import RollMine
+from bot.rules.scene import Action, Actor, Event
+from bot.ui import rolling
+from bot.ui.card import Block, Button, Card, Divider, Form, Tone
+from bot.ui.roster import sheet_changes
+from bot.ui.scenery import Summons, calls, casting, waiting_for
+from bot.ui.stage import Picture, SceneView, Stage
+from bot.ui.text import Markdown, lines, md
+
+A = TypeVar("A", bound=Aside)
+
+
+class AsideView(SceneView[A]):
+    labels: ClassVar[rolling.Labels] = {}
+    # What yes and no are called, if the scene asks. A yes rolls whatever it leads to.
+    answers: ClassVar[Mapping[bool, str]] = {}
+
+    @abstractmethod
+    def heading(self, stage: Stage[A]) -> Markdown:
+        """Name the scene."""
+
+    @abstractmethod
+    def body(self, stage: Stage[A]) -> Sequence[Block]:
+        """Give the rule in a line, and show what everyone is being asked."""
+
+    @abstractmethod
+    def result(self, stage: Stage[A]) -> Sequence[Block]:
+        """Say how it came out."""
+
+    def next_steps(self, stage: Stage[A]) -> list[Button]:
+        return []
+
+    def secrets(self, stage: Stage[A], gm: Actor) -> Sequence[Block]:
+        """Add to the GM's panel."""
+        return []
+
+    def summons(self, stage: Stage[A]) -> Summons:
+        asked = rolling.summons(stage, len(stage.scene.left_out))
+        if self.answers and not stage.scene.over:
+            users = stage.users(c.player for c in stage.scene.undecided(stage.party))
+            question = listed((label.lower() for label in self.answers.values()), "or") + "?"
+            asked = {key: call for key, call in asked.items() if not key.startswith("roll")}
+            asked[stage.scene.phase] = users, question
+        return asked
+
+    def buttons(self, stage: Stage[A]) -> list[Button]:
+        buttons = rolling.buttons(stage)
+        if not (self.answers and stage.scene.undecided(stage.party)):
+            return buttons
+        answers = [
+            Button(label, stage.play(Answer(yes=yes)), "primary" if yes else "secondary")
+            for yes, label in self.answers.items()
+        ]
+        return answers + [b for b in buttons if b.address != stage.play(RollMine())]
+
+    def picture(self, stage: Stage[A]) -> Picture:
+        scene, asked = stage.scene, self.summons(stage)
+        blocks: list[Block] = [self.heading(stage), Divider()]
+        if scene.over:
+            blocks += self.result(stage) if scene.done else [md("The GM called it off.")]
+            if scene.changes:
+                blocks += [Divider(), sheet_changes(scene.changes, scene.settings)]
+            blocks += [*rolling.questions(stage), [*self.next_steps(stage), *stage.footer]]
+        else:
+            rollers = [call.character for call in scene.calls(stage.party) if call.character]
+            undecided = scene.undecided(stage.party)
+            run_by = Counter(character.player for character in undecided)
+            several = [c for c in undecided if c.player and run_by[c.player] > 1]
+            blocks += [
+                *self.body(stage),
+                lines(
+                    rolling.assumed(rollers or undecided),
+                    waiting_for(user for users, _ in asked.values() for user in users),
+                ),
+                self.buttons(stage),
+                *stage.menus("For one of your characters…", stage.any_gm, self._each(several)),
+                *rolling.questions(stage),
+                stage.footer,
+            ]
+        tone = Tone.ACTING if not scene.over else Tone.QUIET if scene.stopped else Tone.DONE
+        return Picture(Card(blocks, tone), calls(asked))
+
+    def panel(self, stage: Stage[A], gm: Actor) -> Sequence[Block]:
+        scene = stage.scene
+        if scene.over:
+            return self.secrets(stage, gm)
+        for_the_rest = [
+            Button(f"{label} · everyone left", stage.play(Answer(yes=yes, rest=True)), "primary")
+            for yes, label in self.answers.items()
+            if scene.allows(stage.party, gm, Answer(yes=yes, rest=True))
+        ]
+        controls = rolling.controls(stage, gm)
+        if for_the_rest and scene.owed(stage.party):
+            controls = controls[1:] if self.answers.get(False) else controls  # a yes rolls too
+        rolls = bool(scene.calls(stage.party))
+        return [
+            *self.secrets(stage, gm),
+            [*for_the_rest, *controls],
+            *stage.menus("Answer for…", gm, self._each(scene.undecided(stage.party))),
+            *(rolling.edges(stage, gm)[:2] if rolls else ()),
+            *casting(stage, gm),
+        ]
+
+    def ask(self, stage: Stage[A], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        return rolling.ask(stage, actor, values, self.labels)
+
+    def recount(self, event: Event) -> Markdown | None:
+        match event:
+            case Answered():
+                choice = self.answers[event.yes]
+                return md("{names}: **{choice}**.", names=listed(event.names), choice=choice)
+            case Forced():
+                return md("{name} was made to save.", name=event.name)
+            case Graded():
+                return md("{name}'s help is worth {worth}.", name=event.name, worth=event.worth)
+            case Waited():
+                return md("{seconds} seconds passed.", seconds=event.seconds)
+            case Concluded():
+                return md("That settled it.")
+        return rolling.recount(event)
+
+    def _each(self, characters: Iterable[Character]) -> list[tuple[str, Action]]:
+        return [
+            (f"{character.name}: {label}", Answer(yes=yes, character=character.id))
+            for character in characters
+            for yes, label in self.answers.items()
+        ]

@@ -1,0 +1,67 @@
+"""Say what ails a character, and what that does to them."""
+
+from typing import Any
+
+from bot.rules import drink, exhaustion
+from bot.rules.abilities import Ability
+from bot.rules.character import Character
+from bot.rules.d20 import signed
+from bot.rules.names import listed
+from bot.rules.settings import Settings
+from bot.rules.stamina import Rest
+from bot.ui.address import Address, Route
+from bot.ui.card import Button
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+
+RESTS: dict[Rest, str] = {"breather": "Breather", "short": "Short rest", "long": "Long rest"}
+
+
+def rest_buttons(stage: Stage[Any]) -> list[Button]:
+    to = Address.to(Route.REST, after=stage.scene_id)
+    return [Button(label, to.plus(kind=rest)) for rest, label in RESTS.items()]
+
+
+def listed_for(character: Character, settings: Settings) -> Markdown:
+    told = {
+        f"Exhaustion {character.stamina.exhaustion}": _tired(character, settings),
+        f"Intoxication {character.intoxication}": _drunk(character),
+    }
+    if character.terrors:
+        sources = listed(terror.source for terror in character.terrors)
+        told[f"Frightened of {sources}"] = "disadvantage on checks and attacks while in sight"
+    if character.poisoned or drink.poisons(character):
+        told["Poisoned"] = "disadvantage on checks and attacks"
+    return lines(
+        *(md("-# **{name}:** {does}", name=n, does=does) for n, does in told.items() if does)
+    )
+
+
+def _tired(character: Character, settings: Settings) -> str:
+    level, edition = character.stamina.exhaustion, settings.edition
+    if level == exhaustion.DEADLY:
+        return "death, if the GM so rules"
+    penalty, speed = (
+        exhaustion.penalty(level, edition),
+        exhaustion.speed(character.speed, level, edition),
+    )
+    most = exhaustion.max_hp(character.max_hp, level, edition)
+    rolls = (
+        "checks, attacks and saves" if exhaustion.hinders(level, edition, check=False) else "checks"
+    )
+    effects = {
+        f"disadvantage on {rolls}": exhaustion.hinders(level, edition, check=True),
+        f"{signed(penalty)} on d20 rolls": bool(penalty),
+        f"speed {speed} ft": speed != character.speed,
+        f"at most {most} HP": most != character.max_hp,
+    }
+    return "; ".join(effect for effect, applies in effects.items() if applies)
+
+
+def _drunk(character: Character) -> str:
+    if not (level := character.intoxication):
+        return ""
+    dulled = listed(ability.label for ability in Ability if drink.dulls(level, ability))
+    flat, die = drink.courage(level)
+    courage = f"+d{die}" if die else f"+{flat}"
+    return f"disadvantage on {dulled}; {courage} against fear; fumbles on 1–{level + 1}"

@@ -1,0 +1,1 @@
+"""Checks and saves, for the party or for one."""

@@ -1,0 +1,225 @@
+"""The /check commands."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.rules import entry, names
+from bot.rules.aside import request
+from bot.rules.aside.party_roll import (
+    MAX_ABOUT,
+    MAX_ROUNDS,
+    MAX_SUCCESSES,
+    MINOR,
+    SIGNIFICANT,
+    PartyRoll,
+    Rule,
+)
+from bot.rules.character import MAX_BONUS
+from bot.rules.entry import MAX_COUNT
+from bot.table.parties import choose
+from bot.ui.feature import Choices, Feature, choices, command
+from bot.ui.press import Press
+from cogs.check.view import CheckView
+
+Seen = Literal["open", "blind", "silent"]
+
+_ANY = {
+    "skill": "Like Stealth, Dex save, or several with their own DCs: Athletics 15, Acrobatics 12",
+    "dc": "The DC of any skill that has none of its own",
+    "seen": "Open (the default); blind, and only you see results; or silent, and nothing is posted",
+    "about": "What the roll is for",
+    "fear": "Whether anything that has frightened a character is in sight (default: yes)",
+}
+_PARTY = _ANY | {"who": "Only these characters, like Aldric, Esk (default: everyone)"}
+_SUCCESSES = "How many successes it takes"
+
+
+class CheckCog(Feature):
+    check = app_commands.Group(name="check", description="Ask for a check or a save")
+
+    async def cog_load(self) -> None:
+        self.painter.views[PartyRoll.kind] = CheckView()
+
+    @check.command()
+    @app_commands.describe(**_PARTY)
+    @command
+    async def group(
+        self,
+        press: Press,
+        skill: str,
+        dc: int | None = None,
+        who: str | None = None,
+        seen: Seen = "open",
+        about: str = "",
+        fear: bool = True,
+    ) -> None:
+        """Everyone rolls, and half or more must pass (GM only)"""
+        await self._ask(press, Rule.GROUP, skill, dc, who, seen, about, fear)
+
+    @check.command()
+    @app_commands.describe(successes=_SUCCESSES, **_PARTY)
+    @command
+    async def collected(
+        self,
+        press: Press,
+        skill: str,
+        successes: int,
+        dc: int | None = None,
+        who: str | None = None,
+        seen: Seen = "open",
+        about: str = "",
+        fear: bool = True,
+    ) -> None:
+        """Everyone rolls, and the successes must reach a number (GM only)"""
+        needed = _number(successes, "number of successes", 1, MAX_SUCCESSES)
+        await self._ask(press, Rule.COLLECTED, skill, dc, who, seen, about, fear, needed=needed)
+
+    @check.command()
+    @app_commands.describe(
+        successes=_SUCCESSES,
+        rounds="How many rounds there are (default: 5)",
+        rolls="Each round, everyone's rolls are collected (the default), or the party rolls once",
+        against="The modifier of a rival who races for the same successes",
+        **_PARTY,
+    )
+    @command
+    async def extended(
+        self,
+        press: Press,
+        skill: str,
+        successes: int,
+        dc: int | None = None,
+        rounds: int = 5,
+        rolls: Literal["collected", "best", "worst", "merged"] = "collected",
+        against: int | None = None,
+        who: str | None = None,
+        seen: Seen = "open",
+        about: str = "",
+        fear: bool = True,
+    ) -> None:
+        """Round after round, until the successes add up or time runs out (GM only)"""
+        task = {
+            "needed": _number(successes, "number of successes", 1, MAX_SUCCESSES),
+            "rounds": _number(rounds, "number of rounds", 1, MAX_ROUNDS),
+            "against": against and _number(against, "rival's modifier", -MAX_BONUS, MAX_BONUS),
+        }
+        await self._ask(press, Rule(rolls), skill, dc, who, seen, about, fear, **task)
+
+    @check.command()
+    @app_commands.describe(
+        using="The best modifier (navigating), the worst (sneaking) or all merged (rowing)",
+        **_PARTY,
+    )
+    @command
+    async def party(
+        self,
+        press: Press,
+        skill: str,
+        dc: int | None = None,
+        using: Literal["best", "worst", "merged"] = "best",
+        who: str | None = None,
+        seen: Seen = "open",
+        about: str = "",
+        fear: bool = True,
+    ) -> None:
+        """One roll for the whole party (GM only)"""
+        await self._ask(press, Rule(using), skill, dc, who, seen, about, fear)
+
+    @check.command()
+    @app_commands.describe(
+        character="Who rolls",
+        minor="How many minor helpers there are, besides any who press Help",
+        significant="How many significant helpers there are, besides any who press Help",
+        **_ANY,
+    )
+    @command
+    async def teamwork(
+        self,
+        press: Press,
+        skill: str,
+        character: str,
+        dc: int | None = None,
+        minor: int = 0,
+        significant: int = 0,
+        seen: Seen = "open",
+        about: str = "",
+        fear: bool = True,
+    ) -> None:
+        """One character rolls, and each helper adds 1 or 2 (GM only)"""
+        roller = choose(await self.table.campaigns.seat(press.caller), character).id
+        helpers = {MINOR: minor, SIGNIFICANT: significant}.items()
+        help_ = sum(worth * _number(n, "number of helpers", 0, MAX_COUNT) for worth, n in helpers)
+        await self._ask(
+            press, Rule.TEAMWORK, skill, dc, None, seen, about, fear, roller=roller, help=help_
+        )
+
+    @check.command()
+    @app_commands.describe(character="Who rolls (default: your only character)", **_ANY)
+    @command
+    async def one(
+        self,
+        press: Press,
+        skill: str,
+        dc: int | None = None,
+        character: str | None = None,
+        seen: Seen = "open",
+        about: str = "",
+        fear: bool = True,
+    ) -> None:
+        """One character's check or save, with their conditions applied"""
+        roller = choose(await self.table.campaigns.seat(press.caller), character).id
+        await self._ask(press, Rule.ONE, skill, dc, None, seen, about, fear, roller=roller)
+
+    @group.autocomplete("skill")
+    @collected.autocomplete("skill")
+    @extended.autocomplete("skill")
+    @party.autocomplete("skill")
+    @teamwork.autocomplete("skill")
+    @one.autocomplete("skill")
+    async def _skills(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return choices(request.complete(typed[: request.MAX_TYPED]))
+
+    @group.autocomplete("who")
+    @collected.autocomplete("who")
+    @extended.autocomplete("who")
+    @party.autocomplete("who")
+    @teamwork.autocomplete("character")
+    @one.autocomplete("character")
+    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_characters(interaction, typed)
+
+    async def _ask(
+        self,
+        press: Press,
+        rule: Rule,
+        skill: str,
+        dc: int | None,
+        who: str | None,
+        seen: Seen,
+        about: str,
+        fear: bool,
+        /,
+        **options: object,
+    ) -> None:
+        # A roll that counts no successes can do without a DC, and just gives its total.
+        counts = rule is Rule.GROUP or "needed" in options
+        await self.open_scene(
+            press,
+            PartyRoll,
+            None,
+            None,
+            who,
+            rule=rule,
+            ways=request.read(skill, dc, needs_dc=counts),
+            about=names.tidy(about, "description", MAX_ABOUT),
+            seen="blind" if seen == "blind" else "open",
+            secret=seen == "silent",
+            fear_in_sight=fear,
+            **options,
+        )
+
+
+def _number(number: int, what: str, least: int, most: int) -> int:
+    return entry.number(str(number), what, least, most)

@@ -1,0 +1,165 @@
+"""How a party's roll is shown, to those who may see it."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from bot.rules.aside.actions import Answer, Grade
+from bot.rules.aside.party_roll import CHECK, MINOR, SIGNIFICANT, PartyRoll, Rule
+from bot.rules.d20 import signed
+from bot.rules.names import listed
+from bot.rules.rolls.round import Rolled
+from bot.rules.scene import Actor
+from bot.rules.successes import at_least
+from bot.ui import rolling
+from bot.ui.aside import AsideView
+from bot.ui.card import Block, Button
+from bot.ui.scenery import Summons, percent, small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md, plain
+
+_RULES = {
+    Rule.GROUP: ("Group check", "Everyone rolls, and half or more must pass."),
+    Rule.COLLECTED: ("Collected check", "Everyone rolls, and the successes add up."),
+    Rule.BEST: ("Party roll: best", "One roll, by whoever has the best modifier."),
+    Rule.WORST: ("Party roll: worst", "One roll, by whoever has the worst modifier."),
+    Rule.MERGED: ("Party roll: merged", "One roll, with the party's highs and lows merged."),
+    Rule.TEAMWORK: ("Teamwork", "One rolls. Each minor helper adds 1, and each significant one 2."),
+    Rule.ONE: ("Single roll", ""),
+}
+_GRADES = {SIGNIFICANT: "significant, +2", MINOR: "minor, +1", 0: "no help"}
+
+
+class CheckView(AsideView[PartyRoll]):
+    labels: ClassVar[rolling.Labels] = {CHECK: "Roll"}
+    answers: ClassVar[Mapping[bool, str]] = {True: "Help"}
+
+    def heading(self, stage: Stage[PartyRoll]) -> Markdown:
+        return _heading(
+            stage.scene, dcs=not stage.scene.blind and stage.scene.settings.dcs == "everyone"
+        )
+
+    def body(self, stage: Stage[PartyRoll]) -> Sequence[Block]:
+        scene, party = stage.scene, stage.party
+        calls = scene.calls(party)
+        rule = _rule(scene)
+        if scene.blind:
+            rule += " Only the GM sees the results."
+        elif scene.settings.odds_are_public:
+            rule += _odds(stage)
+        helpers = [f"{party.get(c).name} +{worth}" for c, worth in scene.helpers(party).items()]
+        helping = md("🤝 Helping: {who}", who=", ".join(helpers)) if helpers else None
+        now = lines(small(plain(rule)), *(rolling.line(scene, call) for call in calls), helping)
+        return (
+            [now]
+            if scene.blind
+            else [now, lines(_progress(scene), *_small(scene.last_rolls), _rival(scene))]
+        )
+
+    def result(self, stage: Stage[PartyRoll]) -> Sequence[Block]:
+        if stage.scene.blind:
+            return [md("The rolls are in. The GM has the results, under **GM**.")]
+        return _verdict(stage.scene)
+
+    def buttons(self, stage: Stage[PartyRoll]) -> list[Button]:
+        offer = Button(self.answers[True], stage.play(Answer(yes=True)), "success")
+        return [*rolling.buttons(stage), *[offer] * bool(stage.scene.undecided(stage.party))]
+
+    def summons(self, stage: Stage[PartyRoll]) -> Summons:
+        return rolling.summons(stage)
+
+    def secrets(self, stage: Stage[PartyRoll], gm: Actor) -> Sequence[Block]:
+        scene = stage.scene
+        if scene.done:
+            return (
+                [_heading(scene, dcs=True), *_verdict(scene)]
+                if scene.blind or scene.settings.dcs == "gm"
+                else []
+            )
+        grades = [
+            (f"{character.name}: {grade}", Grade(character=character.id, worth=worth))
+            for character in scene.asked(stage.party)
+            for worth, grade in _GRADES.items()
+        ]
+        hidden = scene.blind or not scene.settings.odds_are_public
+        so_far = map(rolling.result, scene.made(stage.party)) if scene.blind else ()
+        unseen = lines(_ways(scene, dcs=True), plain(_odds(stage)), _progress(scene), *so_far)
+        return [unseen if hidden else None, *stage.menus("Grade a helper…", gm, grades)[:2]]
+
+
+def _heading(scene: PartyRoll, *, dcs: bool) -> Markdown:
+    title = "Extended check" if _extended(scene) else _RULES[scene.rule][0]
+    kept = " (silent)" if scene.secret else " (blind)" if scene.blind else ""
+    about = md("-# {about}", about=scene.about) if scene.about else None
+    return lines(md("## {title}", title=title + kept), about, _ways(scene, dcs=dcs))
+
+
+def _ways(scene: PartyRoll, *, dcs: bool) -> Markdown:
+    changed = scene.round.dcs.get(CHECK)
+    ways = (
+        f"{w.stat.label}, DC {changed or w.dc}" if dcs and w.dc else w.stat.label
+        for w in scene.ways
+    )
+    return md("**{ways}**", ways=" or ".join(ways))
+
+
+def _extended(scene: PartyRoll) -> bool:
+    return scene.rounds > 1 or scene.against is not None
+
+
+def _rule(scene: PartyRoll) -> str:
+    rule = _RULES[scene.rule][1]
+    if scene.rule is Rule.COLLECTED or _extended(scene):
+        rule += f" It takes {scene.needed} success{'es' * (scene.needed > 1)}"
+        rule += f" within {scene.rounds} rounds" * (scene.rounds > 1)
+        rule += ", no later than the rival." if scene.against is not None else "."
+    return f"{rule} Round {scene.beat}." if _extended(scene) and not scene.done else rule
+
+
+def _odds(stage: Stage[PartyRoll]) -> str:
+    """Give the chance as it stands, with the rolls so far. A long task has no simple one."""
+    scene = stage.scene
+    if _extended(scene) or scene.ways[0].dc is None:
+        return ""
+    passed = sum(rolled.roll.passed for rolled in scene.made(stage.party))
+    owed = [float(call.ways[call.best].chance()) for call in scene.owed(stage.party)]
+    missing = scene.needs(len(scene.calls(stage.party))) - passed
+    return f" Chance: {percent(at_least(max(0, missing), owed))}." if owed else ""
+
+
+def _progress(scene: PartyRoll) -> Markdown | None:
+    if not (_extended(scene) and scene.tallies):
+        return None
+    ours, theirs = scene.successes
+    rival = f", and the rival has {theirs}" if scene.against is not None else ""
+    rounds = f"{len(scene.tallies)} round{'s' * (len(scene.tallies) > 1)}"
+    return md(
+        "**{ours} of {needed}** {rest}.",
+        ours=ours,
+        needed=scene.needed,
+        rest=f"after {rounds}{rival}",
+    )
+
+
+def _small(rolls: Sequence[Rolled]) -> list[Markdown]:
+    return [md("-# {name}: {roll}", name=r.name, roll=rolling.working(r)) for r in rolls]
+
+
+def _rival(scene: PartyRoll) -> Markdown | None:
+    if scene.against is None or not scene.rival_rolls:
+        return None
+    totals = listed(f"{roll.total} {'✓' if roll.passed else '✗'}" for roll in scene.rival_rolls)
+    return md(
+        "-# The rival, at {modifier}: {totals}", modifier=signed(scene.against), totals=totals
+    )
+
+
+def _verdict(scene: PartyRoll) -> list[Block]:
+    verdict = md("### {verdict}", verdict="Success" if scene.verdict else "Failure")
+    count, last = None, scene.tallies[-1]
+    if scene.rule in (Rule.GROUP, Rule.COLLECTED) and not _extended(scene):
+        line = "{ours} of {of} passed, and it took {needed}."
+        count = md(line, ours=last.ours, of=last.of, needed=scene.needs(last.of))
+    top = lines(
+        verdict if scene.ways[0].dc else None, count, _progress(scene), small(plain(_rule(scene)))
+    )
+    return [top, lines(*map(rolling.result, scene.last_rolls), _rival(scene))]

@@ -1,0 +1,1 @@
+"""Effort, rests, supplies and held breath."""

@@ -1,0 +1,192 @@
+"""The /exhaustion commands."""
+
+from typing import Literal, get_args
+
+import discord
+from discord import app_commands
+
+from bot.rules import cast, entry
+from bot.rules.aside import duration as durations
+from bot.rules.aside.exertion import Exertion
+from bot.rules.aside.held_breath import MAX_FALL, HeldBreath
+from bot.rules.aside.resting import Resting
+from bot.rules.entry import MAX_COUNT, Entry
+from bot.rules.refusal import Refusal
+from bot.rules.stamina import Effort, Rest
+from bot.table.seat import SeatReason
+from bot.ui.address import Route
+from bot.ui.card import Card
+from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.press import Press
+from bot.ui.text import md
+from cogs.exhaustion import status
+from cogs.exhaustion.breath import BreathView
+from cogs.exhaustion.exertion import ExertionView
+from cogs.exhaustion.rest import RestView
+
+Hardship = Literal["harder", "double", "triple", "quadruple"]
+
+_TIMES = {"double": 2, "triple": 3, "quadruple": 4}
+_WHO = "Only these characters, like Aldric, Esk (default: everyone)"
+_YOURS = "Which characters (default: your own, or from a GM everyone)"
+_LOAD = "What they carry: normal, heavy, very heavy, more, or a weight like 80 lb"
+_EFFORTS = {
+    Effort.UNDEMANDING: "marching on a road, riding",
+    Effort.DEMANDING: "jogging, rowing, rough ground",
+    Effort.STRENUOUS: "fighting, sprinting, climbing",
+    Effort.EXTENUATING: "overhangs, storm seas",
+}
+
+
+class ExhaustionCog(Feature):
+    exhaustion = app_commands.Group(name="exhaustion", description="Effort, rests and held breath")
+
+    async def cog_load(self) -> None:
+        self.painter.views |= {
+            Exertion.kind: ExertionView(),
+            Resting.kind: RestView(),
+            HeldBreath.kind: BreathView(),
+        }
+
+    @exhaustion.command()
+    @app_commands.describe(
+        effort="How hard it is",
+        duration="Like 90 min, 1h30 or 5 rolls",
+        who=_WHO,
+        load=_LOAD,
+        weather="Bad weather makes it a row harder, or makes the time count more",
+        altitude="Thin air makes it a row harder, or makes the time count more",
+    )
+    @app_commands.choices(
+        effort=[
+            app_commands.Choice(name=f"{e}: {like}", value=e.value) for e, like in _EFFORTS.items()
+        ]
+    )
+    @command
+    async def exert(
+        self,
+        press: Press,
+        effort: str,
+        duration: str,
+        who: str | None = None,
+        load: str | None = None,
+        weather: Hardship | None = None,
+        altitude: Hardship | None = None,
+    ) -> None:
+        """Show everyone what an effort will cost, and let each push on or stop (GM only)"""
+        await self.open_scene(
+            press,
+            Exertion,
+            None,
+            None,
+            who,
+            effort=effort,
+            duration=durations.read(duration),
+            load=entry.load(load) if load else None,
+            harsh=[weather, altitude].count("harder"),
+            times=_TIMES.get(weather or "", 1) * _TIMES.get(altitude or "", 1),
+        )
+
+    @exhaustion.command()
+    @app_commands.describe(kind="A breather is ten minutes", who=_WHO)
+    @command
+    async def rest(self, press: Press, kind: Rest, who: str | None = None) -> None:
+        """Give the party a breather, a short rest or a long rest (GM only)"""
+        await self.open_scene(press, Resting, None, None, who, rest=kind)
+
+    @exhaustion.command()
+    @app_commands.describe(
+        who=_WHO,
+        strenuous="They are fighting or swimming hard, which halves the time",
+        fall="Feet fallen into the water, which calls for a save",
+    )
+    @command
+    async def breath(
+        self, press: Press, who: str | None = None, strenuous: bool = False, fall: int | None = None
+    ) -> None:
+        """Start the clock on held breath (GM only)"""
+        feet = None if fall is None else entry.number(str(fall), "fall", 0, MAX_FALL)
+        await self.open_scene(press, HeldBreath, None, None, who, strenuous=strenuous, fall=feet)
+
+    @exhaustion.command()
+    @app_commands.describe(
+        who=_YOURS,
+        water="Portions drunk (default: all that is owed, unless you give food)",
+        food="Extra portions eaten (default: all that is owed, unless you give water)",
+    )
+    @command
+    async def supplies(
+        self,
+        press: Press,
+        who: str | None = None,
+        water: int | None = None,
+        food: int | None = None,
+    ) -> None:
+        """Drink the water and eat the food that hard effort has cost"""
+        if water is None and food is None:
+            water = food = MAX_COUNT
+        await self._edit(press, who, Entry(water=water, food=food))
+
+    @exhaustion.command(name="set")
+    @app_commands.describe(
+        who=_YOURS,
+        level="Exhaustion, from 0 to 6",
+        load=_LOAD,
+        hunger="Days of hunger",
+        intoxication="Level of intoxication",
+        poisoned="Poisoned by something other than drink",
+    )
+    @command
+    async def correct(
+        self,
+        press: Press,
+        who: str | None = None,
+        level: int | None = None,
+        load: str | None = None,
+        hunger: int | None = None,
+        intoxication: int | None = None,
+        poisoned: bool | None = None,
+    ) -> None:
+        """Set exhaustion, load or a condition by hand"""
+        typed = Entry(exhaustion=level, load=load, hungry_days=hunger)
+        await self._edit(press, who, typed | Entry(intoxication=intoxication, poisoned=poisoned))
+
+    @exhaustion.command(name="status")
+    @app_commands.describe(who=_WHO, post="Post it for everyone to see")
+    @command
+    async def show(self, press: Press, who: str | None = None, post: bool = False) -> Card | None:
+        """Show each character's gauges and conditions, and what they do"""
+        seat = await self.table.campaigns.seat(press.caller)
+        others = cast.all_but(seat.party, who or "")
+        shown = [character for character in seat.party.present if character.id not in others]
+        card = status.card(shown, seat.campaign.settings)
+        if not post:
+            return card
+        await press.public(card)
+        return None
+
+    @button(Route.REST)
+    async def _rest(self, press: Press) -> None:
+        if (kind := press.text("kind")) not in get_args(Rest):
+            raise Refusal(SeatReason.GARBLED)
+        await self.open_scene(press, Resting, None, None, None, press.number("after"), rest=kind)
+
+    @exert.autocomplete("who")
+    @rest.autocomplete("who")
+    @breath.autocomplete("who")
+    @supplies.autocomplete("who")
+    @correct.autocomplete("who")
+    @show.autocomplete("who")
+    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_characters(interaction, typed)
+
+    @exert.autocomplete("load")
+    @correct.autocomplete("load")
+    async def _load(self, interaction: discord.Interaction, typed: str) -> Choices:
+        loads = ["normal", "heavy", "very heavy", "more"]
+        return choices([load for load in loads if typed.lower() in load] or [typed])
+
+    async def _edit(self, press: Press, who: str | None, typed: Entry) -> None:
+        settings = (await self.table.campaigns.seat(press.caller)).campaign.settings
+        changed, outdated = await self.table.parties.edit_all(press.caller, who, typed)
+        await self.painter.report(press, outdated, status.card(changed, settings, md("Saved.")))

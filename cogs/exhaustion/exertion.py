@@ -1,0 +1,115 @@
+"""How a stretch of effort is shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from bot.rules.abilities import Ability
+from bot.rules.aside.exertion import STAMINA, Exertion, Folded
+from bot.rules.character import Character
+from bot.rules.stamina import folded_check_passes
+from bot.ui import conditions, rolling
+from bot.ui.aside import AsideView
+from bot.ui.card import Block, Button
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+from cogs.exhaustion.clock import spoken
+
+_RULE = (
+    "-# Past your stamina, each segment is a Constitution check,"
+    " and a failure is a level of exhaustion."
+)
+_FOLDED = (
+    "-# Past your stamina, each roll's d20 must be at or under your Constitution score, or it is a"
+    " level of exhaustion. **More** takes the die that you rolled for the task."
+)
+
+
+class ExertionView(AsideView[Exertion]):
+    labels: ClassVar[rolling.Labels] = {STAMINA: "Stamina"}
+    answers: ClassVar[Mapping[bool, str]] = {True: "Push on", False: "Stop"}
+
+    def heading(self, stage: Stage[Exertion]) -> Markdown:
+        scene = stage.scene
+        notes = {
+            f"{('a row', 'two rows')[scene.harsh > 1]} harder": scene.harsh,
+            f"counts {scene.times} times over": scene.times > 1,
+            f"{(scene.load or '').replace('_', ' ')} load": scene.load,
+        }
+        facts = [_amount(scene, scene.total), *(note for note, applies in notes.items() if applies)]
+        return md(
+            "## {effort} effort\n-# {facts}", effort=scene.effort.title(), facts=" · ".join(facts)
+        )
+
+    def body(self, stage: Stage[Exertion]) -> Sequence[Block]:
+        scene = stage.scene
+        each = (self._line(stage, character) for character in scene.cast(stage.party))
+        return [lines(md(_FOLDED if scene.duration.in_rolls else _RULE), *each), _lately(scene)]
+
+    def result(self, stage: Stage[Exertion]) -> Sequence[Block]:
+        scene = stage.scene
+        each = (
+            lines(_standing(scene, character), conditions.listed_for(character, scene.settings))
+            for character in scene.cast(stage.party)
+        )
+        return [lines(*each), _lately(scene)]
+
+    def next_steps(self, stage: Stage[Exertion]) -> list[Button]:
+        return conditions.rest_buttons(stage)
+
+    def _line(self, stage: Stage[Exertion], character: Character) -> Markdown:
+        scene = stage.scene
+        if character not in scene.asked(stage.party):
+            return _standing(scene, character)
+        if (rolled := scene.round.of(character.id, STAMINA)) and not scene.duration.in_rolls:
+            return rolling.result(rolled)
+        cost = scene.cost(character)
+        gauge, plural = cost.row.gauge, "s" * (cost.checks > 1)
+        if not cost.checks:
+            left = 1 - cost.after.gauge(cost.row).spent
+            price = f"no checks, and ends with {float(left):.0%} {gauge}"
+        elif scene.duration.in_rolls:
+            price = (
+                f"{cost.checks} roll{plural} at risk, over {min(19, character.score(Ability.CON))}"
+            )
+        else:
+            first = scene.round.dcs.get(STAMINA, character.stamina.dc(cost.row))
+            dc = rolling.at_dc(scene, first)
+            price = f"{cost.checks} check{plural}{dc}" + " and rising" * bool(plural and dc)
+        if cost.checks and cost.free:
+            price = f"{_amount(scene, cost.free)} free, then {price}"
+        facts = [price] if cost.row is scene.effort else [f"{cost.row} for them", price]
+        facts += [f"exhaustion {character.stamina.exhaustion}"] * bool(character.stamina.exhaustion)
+        mark = "⏳" if character in scene.undecided(stage.party) else "💪"
+        return md(
+            "{mark} **{name}** · {facts}", mark=mark, name=character.name, facts=" · ".join(facts)
+        )
+
+
+def _standing(scene: Exertion, character: Character) -> Markdown:
+    done = scene.spent.get(character.id, 0)
+    if done == scene.total:
+        return md("🏁 **{name}** finished", name=character.name)
+    if done:
+        how = f"stopped after {_amount(scene, done)}"
+    else:
+        how = "is too laden to try" if scene.overloaded(character) else "did not set out"
+    return md("⏹️ **{name}** {how}", name=character.name, how=how)
+
+
+def _lately(scene: Exertion) -> Markdown | None:
+    rolls = [(rolled.name, rolled.roll.working) for rolled in scene.last_rolls]
+    if scene.duration.in_rolls:
+        rolls = [(folded.name, _folded(folded)) for folded in scene.last_folded]
+    told = [md("-# {name}: {roll}", name=name, roll=roll) for name, roll in rolls]
+    return lines(md("-# **The last check**"), *told) if told else None
+
+
+def _folded(check: Folded) -> str:
+    passed = folded_check_passes(check.die, check.constitution)
+    return f"d20 {check.die} vs Constitution {check.constitution} {'✓' if passed else '✗'}"
+
+
+def _amount(scene: Exertion, counted: int) -> str:
+    """Give an amount as the table lives it, before any weather multiplies it."""
+    amount = counted // scene.times
+    return f"{amount} roll{'s' * (amount != 1)}" if scene.duration.in_rolls else spoken(amount)

@@ -1,0 +1,51 @@
+"""How a rest is shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from bot.rules.aside.resting import Resting
+from bot.rules.names import listed
+from bot.ui import conditions
+from bot.ui.aside import AsideView
+from bot.ui.card import Block
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+from cogs.exhaustion.status import owed
+
+_DOES = {
+    "breather": "Ten minutes restores wind, and lifts one level that it cost.",
+    "short": "Wind and endurance are restored.",
+    "long": "Wind and endurance are restored, a level of exhaustion lifts, and a new day starts.",
+}
+
+
+class RestView(AsideView[Resting]):
+    answers: ClassVar[Mapping[bool, str]] = {True: "Eat and drink", False: "Go without"}
+
+    def heading(self, stage: Stage[Resting]) -> Markdown:
+        scene, cast = stage.scene, stage.scene.cast(stage.party)
+        who = listed(c.name for c in cast) if scene.left_out else "The whole party"
+        return md("## {rest}\n-# {who}", rest=conditions.RESTS[scene.rest], who=who)
+
+    def body(self, stage: Stage[Resting]) -> Sequence[Block]:
+        scene = stage.scene
+        if not (owing := scene.asked(stage.party)):
+            return [md(_DOES[scene.rest])]
+        marks = {None: "⏳", True: "🍞", False: "🚫"}
+        each = (
+            md(
+                "{mark} **{name}** owes {owed}",
+                mark=marks[scene.answers.get(c.id)],
+                name=c.name,
+                owed=owed(c),
+            )
+            for c in owing
+        )
+        return [
+            lines(md("-# Hard effort has to be made good, or it counts as a day of hunger."), *each)
+        ]
+
+    def result(self, stage: Stage[Resting]) -> Sequence[Block]:
+        scene = stage.scene
+        note = md("-# Hit points and anything else that a rest restores are for your own sheet.")
+        return [lines(md(_DOES[scene.rest]), None if scene.rest == "breather" else note)]

@@ -1,0 +1,1 @@
+"""Stat blocks: the SRD's, and a campaign's own."""

@@ -1,0 +1,39 @@
+"""A creature's stat block."""
+
+from bot.rules import morale
+from bot.rules.abilities import MISSING_SCORE, modifier
+from bot.rules.d20 import signed
+from bot.rules.foes import Creature
+from bot.rules.settings import Settings
+from bot.ui.card import Card, Tone
+from bot.ui.scenery import percent
+from bot.ui.text import Markdown, lines, md
+
+
+def card(creature: Creature, settings: Settings, news: Markdown | None = None) -> Card:
+    kind = " ".join(filter(None, [creature.size, creature.type])).capitalize()
+    rating = f"CR {creature.cr} · proficiency {signed(creature.proficiency)}"
+    nerve = morale.score(creature.as_character(0), settings)
+    holds = percent(float(morale.chance_of_holding(nerve)))
+    scores = [f"{a.title()} {n} ({signed(modifier(n))})" for a, n in creature.abilities.items()]
+    facts = {
+        "AC": creature.ac,
+        "HP": creature.hp,
+        "Speed": ", ".join(
+            f"{way} {feet} ft".removeprefix("walk ") for way, feet in creature.speed.items()
+        ),
+        "Scores": " · ".join(scores) or f"none given, so each counts as {MISSING_SCORE}",
+        "Saves": ", ".join(f"{a.title()} {signed(n)}" for a, n in creature.saves.items()),
+        "Skills": ", ".join(f"{s.label} {signed(n)}" for s, n in creature.skills.items()),
+        "Passive Perception": creature.passive_perception,
+        "Immune": ", ".join(creature.immune),
+        "Morale": f"{nerve}, which holds {holds} of the time",
+        "Nature": creature.nature,
+    }
+    heading = md(
+        "### {name}\n-# {what}", name=creature.name, what=" · ".join(filter(None, [kind, rating]))
+    )
+    told = (
+        md("**{label}** {fact}", label=label, fact=fact) for label, fact in facts.items() if fact
+    )
+    return Card([news, lines(heading, *told)], Tone.QUIET)

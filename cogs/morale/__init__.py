@@ -1,0 +1,1 @@
+"""Fear, morale and drink."""

@@ -1,0 +1,138 @@
+"""The /morale commands."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.rules import cast, entry, names
+from bot.rules.aside.drinking import Drinking
+from bot.rules.aside.fear_save import FearSave
+from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
+from bot.rules.character import MAX_MORALE
+from bot.rules.entry import Entry
+from bot.ui.card import say
+from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.press import Press
+from bot.ui.render import MAX_OPTIONS
+from bot.ui.text import md
+from cogs.morale.drink import ANOTHER, DrinkView
+from cogs.morale.fear import RECOVER, FearView
+from cogs.morale.nerve import MoraleView
+
+_WHO = "Only these characters, like Aldric, Esk (default: everyone)"
+
+
+class MoraleCog(Feature):
+    morale = app_commands.Group(name="morale", description="Fear, morale and drink")
+
+    async def cog_load(self) -> None:
+        self.painter.views |= {
+            FearSave.kind: FearView(),
+            MoraleCheck.kind: MoraleView(),
+            Drinking.kind: DrinkView(),
+        }
+
+    @morale.command()
+    @app_commands.describe(
+        foes="Like an ogre and 4 goblins, or CR 5 (default: those of the last scene)",
+        force="Who must save even if the rules would spare them, or everyone",
+        excuse="Who need not save",
+    )
+    @command
+    async def fear(
+        self,
+        press: Press,
+        foes: str | None = None,
+        force: str | None = None,
+        excuse: str | None = None,
+    ) -> None:
+        """Work out who must save against fear of these foes, and collect the rolls (GM only)"""
+        party = (await self.table.campaigns.seat(press.caller)).party
+        forced = cast.named(party, force or "")
+        await self.open_scene(
+            press, FearSave, foes, forced=forced, left_out=cast.named(party, excuse or "")
+        )
+
+    @morale.command()
+    @app_commands.describe(
+        foes="Like 4 goblins, or retainers, or their names (default: the last scene's foes)",
+        by="One roll for each group (the default), or for each creature",
+        secret="Show the result only to you",
+        score="A Morale score from 0 to 12, in place of their own",
+        force="Roll even for creatures that are immune to fear",
+    )
+    @command
+    async def check(
+        self,
+        press: Press,
+        foes: str | None = None,
+        by: Literal["group", "creature"] = "group",
+        secret: bool = False,
+        score: int | None = None,
+        force: bool = False,
+    ) -> None:
+        """See whether foes or retainers hold (GM only)"""
+        party = (await self.table.campaigns.seat(press.caller)).party
+        retainers = retainers_meant(party, foes) if foes and foes.strip() else None
+        played = await self.open_scene(
+            press,
+            MoraleCheck,
+            foes if retainers is None else None,
+            retainers=retainers,
+            each=by == "creature",
+            secret=secret,
+            score=None if score is None else entry.number(str(score), "score", 0, MAX_MORALE),
+            force=force,
+        )
+        if not secret:
+            await self.tell_the_gm(press, played)
+
+    @morale.command()
+    @app_commands.describe(
+        who=_WHO, calm="End everyone's fear with no roll, as its source is gone (GM only)"
+    )
+    @command
+    async def recover(self, press: Press, who: str | None = None, calm: bool = False) -> None:
+        """Let the frightened save again"""
+        if not calm:
+            await self.open_scene(press, FearSave, None, None, who, recovering=True)
+            return
+        seat = await self.table.campaigns.seat(press.caller)
+        seat.actor.must_be_gm()
+        calmed, outdated = await self.table.parties.edit_all(press.caller, who, Entry(calm=True))
+        await press.public(
+            say(md("The fear has passed for {names}.", names=names.listed(c.name for c in calmed)))
+        )
+        await self.painter.report(press, outdated)
+
+    @morale.command()
+    @app_commands.describe(who=_WHO)
+    @command
+    async def drink(self, press: Press, who: str | None = None) -> None:
+        """Buy a round for the table"""
+        await self.open_scene(press, Drinking, None, None, who)
+
+    @button(RECOVER)
+    async def _recover(self, press: Press) -> None:
+        await self.open_scene(press, FearSave, recovering=True)
+
+    @button(ANOTHER)
+    async def _another(self, press: Press) -> None:
+        await self.open_scene(press, Drinking, None, None, None, press.number("after"))
+
+    @fear.autocomplete("foes")
+    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_foes(interaction, typed)
+
+    @check.autocomplete("foes")
+    async def _foes_or_retainers(self, interaction: discord.Interaction, typed: str) -> Choices:
+        ours = choices(names.resembling(typed, ["Retainers"]))
+        return [*ours, *await self.suggest_foes(interaction, typed)][:MAX_OPTIONS]
+
+    @fear.autocomplete("force")
+    @fear.autocomplete("excuse")
+    @recover.autocomplete("who")
+    @drink.autocomplete("who")
+    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_characters(interaction, typed)

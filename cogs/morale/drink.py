@@ -1,0 +1,57 @@
+"""How a round of drinks is shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from bot.rules import drink
+from bot.rules.aside.drinking import PORTION, Drinking
+from bot.ui import conditions, rolling
+from bot.ui.address import Address
+from bot.ui.aside import AsideView
+from bot.ui.card import Block, Button
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, join, lines, md, plain
+
+ANOTHER = "drink"
+
+_RULE = (
+    "-# A Constitution save, harder with each portion. Fail, and you gain a level of intoxication:"
+    " courage and temporary HP, but duller rolls."
+)
+
+
+class DrinkView(AsideView[Drinking]):
+    labels: ClassVar[rolling.Labels] = {PORTION: "A drink"}
+    answers: ClassVar[Mapping[bool, str]] = {True: "Drink", False: "Pass"}
+
+    def heading(self, stage: Stage[Drinking]) -> Markdown:
+        return md("## A round of drinks")
+
+    def body(self, stage: Stage[Drinking]) -> Sequence[Block]:
+        scene = stage.scene
+        calls = {call.roller: call for call in scene.calls(stage.party)}
+        each = []
+        for character in scene.able(stage.party):
+            if (call := calls.get(character.id)) is None:
+                each.append(md("🚫 **{name}** passes", name=character.name))
+            elif scene.round.of(character.id, PORTION):
+                each.append(rolling.line(scene, call))
+            else:
+                dc = rolling.at_dc(scene, scene.round.dcs.get(PORTION, drink.dc(character)))
+                each.append(join("", [rolling.line(scene, call), plain(dc)]))
+        return [lines(md(_RULE), *each)]
+
+    def result(self, stage: Stage[Drinking]) -> Sequence[Block]:
+        scene, told = stage.scene, []
+        for rolled in scene.last_rolls:
+            drinker = stage.party.find(rolled.roller)
+            state = (
+                drinker
+                and not rolled.roll.passed
+                and conditions.listed_for(drinker, scene.settings)
+            )
+            told.append(lines(rolling.result(rolled), state or None))
+        return [lines(*told) or md("Nobody drank.")]
+
+    def next_steps(self, stage: Stage[Drinking]) -> list[Button]:
+        return [Button("Another round", Address.to(ANOTHER, after=stage.scene_id), "primary")]

@@ -1,0 +1,1 @@
+"""Any dice, as typed."""

@@ -1,0 +1,236 @@
+"""Fear saves, morale checks, drink, effort, rests and held breath, as scenes."""
+
+import pytest
+
+from bot.rules.aside import duration
+from bot.rules.aside.actions import Answer, Force, Wait
+from bot.rules.aside.drinking import Drinking
+from bot.rules.aside.exertion import Exertion, ExertionReason
+from bot.rules.aside.fear_save import FearReason, FearSave
+from bot.rules.aside.held_breath import HeldBreath
+from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
+from bot.rules.aside.resting import Resting
+from bot.rules.aside.scene import AsideReason
+from bot.rules.rolls.actions import GoOn, RollOne, RuleOnDeath, SetDC
+from bot.rules.rolls.scene import RoundReason
+from bot.rules.scene import SceneReason
+from bot.rules.stamina import Stamina, StaminaReason
+from tests.rules.chase.play import F, P, Play, plain_party
+from tests.rules.table import party_of, player, refusal
+
+YES, NO = Answer(yes=True, rest=True), Answer(yes=False, rest=True)
+
+
+def con(score, **sheet):
+    return {"abilities": f"10 10 {score} 10 10 10"} | sheet
+
+
+def afraid(play):
+    return {
+        c.name: [(t.source, t.dc) for t in c.terrors] for c in play.party.characters if c.terrors
+    }
+
+
+def test_only_those_outmatched_save_and_failure_frightens():
+    party = party_of(A={}, B={}, C={"level": 2}, D="0/9", E={"retainer": True})
+    play = Play(FearSave, party, "an ogre")
+    assert [(check.dc, check.edge) for check in play.owed] == [(10, "disadvantage")] * 2
+    assert afraid(play.roll(10, 20, 9, 20)) == {"B": [("the ogre", 10)]}
+
+
+def test_with_nobody_to_save_nothing_starts_unless_the_gm_forces_it():
+    assert refusal(Play, FearSave, plain_party(2), "15 bandits") is FearReason.NOBODY
+    play = Play(FearSave, plain_party(2), "15 bandits", forced=[1])
+    assert refusal(play.do, Force(character=2), by=player(1)) is SceneReason.GM_ONLY
+    assert list(afraid(play.do(Force(character=2)).roll(P, F))) == ["B"]
+
+
+def test_recovery_is_the_same_save_with_the_gms_dc():
+    play = Play(FearSave, plain_party(3), "an ogre").do(SetDC(purpose="fear", dc="14"))
+    frightened = play.roll(F, F, F, F, P, P).party
+    play = Play(FearSave, frightened, "a goblin", recovering=True)
+    assert [(check.dc, check.edge) for check in play.owed] == [(14, "disadvantage")] * 2
+    assert afraid(play.roll(14, P, 13, P)) == {"B": [("the ogre", 14)]}
+    assert refusal(Play, FearSave, plain_party(1), recovering=True) is FearReason.NOBODY_FRIGHTENED
+
+
+def test_passing_against_one_terror_leaves_another():
+    party = Play(FearSave, plain_party(1), "an assassin").roll(F).party
+    assert afraid(Play(FearSave, party, "16 bandits").roll(P)) == {"A": [("the assassin", 10)]}
+
+
+def nerves(play):
+    return {nerve.name: (nerve.checks[0].score, nerve.broken) for nerve in play.scene.nerves}
+
+
+def test_each_kind_of_foe_checks_as_a_group_and_only_the_broken_are_handed_on():
+    play = Play(MoraleCheck, plain_party(1), "4 goblins and a wolf").do(GoOn(), 3, 3, 3, 4)
+    assert nerves(play) == {"The goblins": (5, 1), "The wolf": (7, 0)}
+    assert [foes.counted for foes in play.scene.handed_on.foes] == ["4 goblins"]
+
+
+def test_by_creature_each_rolls():
+    play = Play(MoraleCheck, plain_party(1), "3 goblins", each=True).do(GoOn(), 1, 4, 2, 4, 2, 2)
+    assert [foes.counted for foes in play.scene.handed_on.foes] == ["a goblin"]
+
+
+def test_the_fearless_hold_unless_forced():
+    assert (
+        nerves(Play(MoraleCheck, plain_party(1), "a clay golem").do(GoOn()))["The clay golem"][1]
+        == 0
+    )
+    forced = Play(MoraleCheck, plain_party(1), "a clay golem", force=True, score=11).do(
+        GoOn(), 6, 6
+    )
+    assert nerves(forced) == {"The clay golem": (11, 1)}
+
+
+def test_retainers_hold_one_roll_to_their_own_scores_or_roll_each():
+    party = party_of(
+        A={}, Hob={"morale": 9, "player": None}, Nob={"retainer": True, "player": None}
+    )
+    assert [retainers_meant(party, t) for t in ("Retainers", "nob", "hobgoblin", "A")] == [
+        (2, 3),
+        (3,),
+        None,
+        None,
+    ]
+    assert nerves(Play(MoraleCheck, party, retainers=[2, 3]).do(GoOn(), 4, 4)) == {
+        "Hob": (9, 0),
+        "Nob": (6, 1),
+    }
+    each = Play(MoraleCheck, party, retainers=[2, 3], each=True).do(GoOn(), 5, 5, 3, 3)
+    assert nerves(each) == {"Hob": (9, 1), "Nob": (6, 0)}
+
+
+def test_a_round_of_drinks():
+    play = Play(Drinking, plain_party(3)).do(Answer(yes=True), 9, by=player(1))
+    assert refusal(play.do, Answer(yes=True), by=player(1)) is AsideReason.NOT_ASKED
+    play.do(Answer(yes=False), by=player(2)).do(Answer(yes=True), 10, by=player(3))
+    assert [(c.intoxication, c.portions, c.temp_hp) for c in play.party.characters] == [
+        (1, 1, 1),
+        (0, 0, 0),
+        (0, 1, 0),
+    ]
+    assert [check.dc for check in Play(Drinking, play.party).owed] == [11, 10, 11]
+
+
+def exertion(party, effort, lasts, **options):
+    return Play(Exertion, party, effort=effort, duration=duration.read(lasts), **options)
+
+
+def test_constitution_12_jogs_two_hours_free_then_checks_at_10_11_and_12():
+    play = exertion(party_of(A=con(12), B=con(15)), "demanding", "150 min")
+    assert [(cost.free, cost.checks) for cost in map(play.scene.cost, play.party.characters)] == [
+        (7200, 3),
+        (9000, 0),
+    ]
+    play.do(YES)
+    asked = []
+    for faces in [(9,), (9,), (20, 11)]:
+        asked += [(check.dc, check.edge) for check in play.owed]
+        play.do(YES, *faces)
+    assert asked == [(10, None), (11, None), (12, "disadvantage")]
+    assert play.scene.over
+    assert [(c.stamina.exhaustion, c.stamina.water_owed) for c in play.party.characters] == [
+        (1, 1),
+        (0, 0),
+    ]
+
+
+def test_each_can_stop_before_starting_or_before_any_check():
+    play = (
+        exertion(plain_party(2), "strenuous", "10 min").do(Answer(yes=False, character=1)).do(YES)
+    )
+    play.do(YES, P).do(NO)
+    assert (play.scene.over, play.scene.spent) == (True, {2: 330})
+    assert play["A"].stamina == Stamina()
+
+
+def test_effort_in_rolls_folds_its_checks_into_them():
+    play = exertion(party_of(A=con(14)), "extenuating", "4 rolls").do(YES).do(YES, 14)
+    play.do(RollOne(roller=1, purpose="stamina", own="15"))
+    assert (play.scene.over, play["A"].stamina.exhaustion) == (True, 1)
+    assert refusal(exertion, plain_party(1), "demanding", "5 rolls") is ExertionReason.NOT_IN_ROLLS
+
+
+@pytest.mark.parametrize(
+    ("options", "row", "checks"),
+    [
+        ({}, "undemanding", 0),
+        ({"load": "heavy"}, "undemanding", 0),
+        ({"load": "very_heavy"}, "demanding", 8),
+        ({"harsh": 1}, "demanding", 8),
+        ({"times": 2}, "undemanding", 2),
+    ],
+)
+def test_load_weather_and_altitude(options, row, checks):
+    play = exertion(plain_party(1), "undemanding", "3h", **options)
+    cost = play.scene.cost(play["A"])
+    assert (cost.row, cost.checks) == (row, checks)
+    assert play.do(YES)["A"].stamina.load == options.get("load", "normal")
+
+
+def test_a_long_day_turns_harder_partway():
+    play = exertion(plain_party(1), "undemanding", "3h").edit(
+        "A", stamina=Stamina(seconds_today=9 * 3600)
+    )
+    # The first hour leaves 8/10 of the gauge, which pays for eight of the last twelve segments.
+    assert play.scene.cost(play["A"]).checks == 4
+    assert play.do(YES).scene.spent == {1: 3600 + 4800}
+    assert play.owed[0].dc == 10
+
+
+def test_the_encumbered_cannot_attempt_the_extenuating():
+    assert (
+        refusal(exertion, plain_party(1), "extenuating", "10s", load="more")
+        is StaminaReason.OVERLOADED
+    )
+
+
+def test_effort_stops_at_level_six_for_the_gm():
+    play = exertion(
+        plain_party(2, exhaustion=5), "extenuating", "1 min", settings={"edition": "2024"}
+    )
+    play.do(YES).do(YES, 19, 20).do(YES, 2)
+    assert (play.scene.beat, play["A"].dead) == (3, False)
+    play.do(RuleOnDeath(character=1, dies=False)).do(RuleOnDeath(character=2, dies=True))
+    assert (play.scene.over, play["A"].stamina.exhaustion, play["B"].dead) == (True, 5, True)
+
+
+def test_a_long_rest_asks_about_supplies_and_counts_hunger():
+    owing = Stamina(exhaustion=2, water_owed=1, food_owed=1)
+    party = plain_party(3)
+    for character in party.characters[:2]:
+        party = party.having(character.but(stamina=owing, terrors=[{"source": "it", "dc": 10}]))
+    assert Play(Resting, party, rest="short").do(GoOn())["A"].stamina.water_owed == 1
+    play = Play(Resting, party, rest="long").do(Answer(yes=True), by=player(1)).do(NO)
+    assert [(c.stamina.exhaustion, c.stamina.hungry_days) for c in play.party.characters] == [
+        (1, 0),
+        (1, 1),
+        (0, 0),
+    ]
+    assert afraid(play) == {}
+
+
+@pytest.mark.parametrize(("strenuous", "lasts"), [(False, 180), (True, 90)])
+def test_2014_breath_runs_out_and_then_the_rounds_do(strenuous, lasts):
+    play = Play(HeldBreath, party_of(A=con(14)), strenuous=strenuous)
+    assert play.do(Wait(until=lasts + 6))["A"].hp == 10
+    assert refusal(play.do, Wait(until=lasts + 6)) is SceneReason.NOT_NOW
+    assert play.do(Wait(until=lasts + 12))["A"].hp == 0
+
+
+def test_2024_suffocation_is_exhaustion_that_goes_with_a_breath():
+    play = Play(HeldBreath, plain_party(2, exhaustion=1), settings={"edition": "2024"})
+    assert play.do(Wait(until=60))["A"].stamina.exhaustion == 1
+    assert play.do(Wait(until=72))["A"].stamina.exhaustion == 3
+    play.do(Answer(yes=False), by=player(1)).do(Wait(until=600))
+    assert [c.stamina.exhaustion for c in play.party.characters] == [1, 6]
+    assert refusal(play.do, Wait(until=606)) is RoundReason.DEATHS_DOOR
+
+
+def test_a_fall_into_water_can_leave_no_breath():
+    play = Play(HeldBreath, plain_party(2), fall=10).roll(15, 14).do(Wait(until=6))
+    assert [c.hp for c in play.party.characters] == [10, 0]
+    assert play.do(NO).scene.over
