@@ -69,7 +69,10 @@ _WELCOME = Card(
             "3. Pick a retreat for everyone. Try **Brave** as Aldric's player, then as Esk's.\n"
             "4. Press **Give chase** on the result, as the GM. Or go straight to **A chase**."
         ),
-        md("-# `/help` lists the rest. The Newcomer has no character yet. Nothing here is saved."),
+        md(
+            "-# Try `/morale fear` too. `/help` lists the rest."
+            " The Newcomer has no character yet. Nothing here is saved."
+        ),
         [
             Button(
                 "Propose to flee",

@@ -35,11 +35,13 @@ class CastChanged(Event):
 
 
 def named(party: Party, typed: str) -> tuple[int, ...]:
-    """Find those present who are named in a list like "Aldric and Esk"."""
+    """Find those present who are named in a list like "Aldric and Esk" or "everyone but Esk"."""
     known = {character.name: character.id for character in party.present}
     whole = names.key(typed) in map(names.key, known)
     if not whole and names.key(typed) in _EVERYONE:
         return tuple(known.values())
+    if not whole and (but := re.fullmatch(r"(?is)\s*(?:all|everyone) (?:but|except) (.+)", typed)):
+        return all_but(party, but[1])
     parts = [typed] if whole else re.split(r"(?i)[,;&+]|\band\b", typed)
     return tuple(sorted({names.pick(part, known, "character") for part in parts if part.strip()}))
 

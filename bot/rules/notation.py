@@ -22,16 +22,18 @@ _TERM = re.compile(
 # A comment that might be more of the roll is refused, so that no total is quietly wrong.
 _MORE_OF_THE_ROLL = re.compile(
     r"""(?ix) [^\s\#:,]
-    | \s* ( [-+−–*×/^<>=!().0-9] | (x\s?|d|k[hl]?) [0-9] | (adv|dis|disadv)(antage)? $ )
-    | [^\#]* [-+−–] \s? [0-9]* d? [0-9]+ $"""
+    | \s* ( [-+−–*×/^<>=!().0-9] | x \s? [0-9] )
+    | [^\#]* ( [-+−–] \s? d? [0-9] | \b [0-9]* (d|[dk][hl]|k) [0-9]
+        | \b (adv|dis|disadv)(antage)? \b | \b (drop|keep) \s (the\s)? (high|low|[0-9]) )"""
 )
 
 
 class NotationReason(Reason):
     NONE = "I can't find any dice in “{typed}”. Type them first, like 1d20+5 sneaking."
     REST = (
-        "I can't read “{typed}” after the dice."
-        " Join terms with + or -, and start a comment with a word."
+        "“{typed}” looks like more of the roll, and I can't read it. Put all terms first, joined by"
+        " + or -. Advantage is 2d20kh1, disadvantage 2d20kl1, and dropping the lowest 4d6kh3."
+        " Anything after # is only a comment."
     )
     TOO_MANY = f"A roll takes from 1 to {MAX_DICE} dice."
     SIDES = f"A die has from 1 to {MAX_SIDES:,} sides, not {{sides}}."

@@ -114,6 +114,7 @@ class Scene(Value):
     seed: int  # picks the narration, so that a repaint never rewrites it
     stopped: bool = False  # by the GM, short of an outcome
     left_out: tuple[int, ...] = ()
+    follows: int | None = None  # the scene from whose card it was started
     secret: bool = False  # it has no card, and players never learn of it
 
     @property

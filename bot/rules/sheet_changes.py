@@ -24,6 +24,7 @@ class SheetChange(Value):
     max_hp: int = 0
     temp_hp_now: int = 0
     exhaustion_now: int = 0
+    intoxication_now: int = 0
 
     @property
     def matters(self) -> bool:
@@ -39,6 +40,7 @@ class SheetChange(Value):
             max_hp=now.max_hp,
             temp_hp_now=now.temp_hp,
             exhaustion_now=now.stamina.exhaustion,
+            intoxication_now=now.intoxication,
         )
 
 

@@ -154,6 +154,11 @@ class Stamina(Value):
         winded = min(self.winded, level - dashed - breathless)
         return self.but(exhaustion=level, winded=winded, dashed=dashed, breathless=breathless)
 
+    def spared(self) -> Self:
+        """Take back the deadly level, so that nothing lifts it a second time."""
+        cause = "breathless" if self.breathless else "winded"
+        return self.but(**{cause: max(0, getattr(self, cause) - 1)}).at_level(DEADLY - 1)
+
     def fed(self) -> Self:
         return self.but(water_owed=0, food_owed=0)
 

@@ -18,6 +18,7 @@ Which = int | str | None
 
 class RosterReason(Reason):
     WHICH = "Which character? Give `character`: {options}."
+    WHO = "For whom? Give `who`, as names or as everyone."
     GM_ASSIGNS = "Only the GM can hand a character to someone else."
 
 
@@ -71,12 +72,14 @@ class Parties:
             return await _commit(rows, caller, seat, seat.party.having(character), character)
 
     async def edit_all(
-        self, caller: Caller, who: str | None, typed: Entry
+        self, caller: Caller, who: str | None, typed: Entry, *, must_name: bool = False
     ) -> tuple[list[Character], list[int]]:
         """Edit those named, or else everyone present whom the caller may act for."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
             party, named = seat.party, cast.named(seat.party, who or "")
+            if must_name and not named and seat.actor.gm and len(party.present) > 1:
+                raise Refusal(RosterReason.WHO)
             meant = [own(seat, c) for c in named] or list(
                 filter(seat.actor.may_act_for, party.present)
             )

@@ -24,7 +24,8 @@ _Finder = Callable[[Rows, int], Awaitable[SceneRecord | None]]
 
 
 class PlayReason(Reason):
-    CROWDED = f"{MAX_RUNNING} cards are open in this channel. Finish one, or use `/scene end`."
+    CROWDED = "Too many cards are open in this channel. Finish one, or the GM can `/scene end` it."
+    ALREADY = "That has already been started from this card. Its own card is further down."
     BUSY = "A scene is already running here. `/scene show` finds it, and `/scene end` stops it."
     NO_SCENE = "No scene is running here. Start one with `/escape propose` or `/chase`."
     LOST = "I have no record of that scene in this channel. `/help` lists what you can start."
@@ -69,10 +70,17 @@ class Scenes:
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
             campaign = seat.campaign
-            await _require_room(rows, caller.channel, kind)
-            situation = Situation()
+            if not options.get("secret"):
+                await _require_room(rows, caller.channel, kind, seat.actor)
+            situation, previous = (
+                Situation(),
+                await scenes.latest_of_kind(rows, campaign.id, kind.kind),
+            )
             if after is not None:
                 _, before = await _find(rows, caller, after)
+                options["follows"] = after
+                if previous and kind.beside and _is_repeat(previous.scene, options):
+                    raise Refusal(PlayReason.ALREADY)
                 situation = before.scene.handed_on
                 if kind.beside or not before.scene.beside:  # sitting out a check is not leaving
                     options = {"left_out": before.scene.left_out} | options
@@ -87,7 +95,6 @@ class Scenes:
                 terrain=terrain or situation.terrain,
             )
             # Counting up, rather than rolling, lets narration avoid the lines it used last.
-            previous = await scenes.latest_of_kind(rows, campaign.id, kind.kind)
             seed = previous.scene.next_seed if previous else caller.guild % 1000 + campaign.id
             scene = kind.model_validate(
                 {"settings": campaign.settings, "situation": situation, "seed": seed} | options
@@ -163,12 +170,19 @@ class Scenes:
         return await scenes.live(self._database)
 
 
-async def _require_room(rows: Rows, channel: int, kind: type[Scene]) -> None:
+async def _require_room(rows: Rows, channel: int, kind: type[Scene], actor: Actor) -> None:
     if kind.beside:
-        if await scenes.running_in(rows, channel) >= MAX_RUNNING:
+        if await scenes.running_in(rows, channel) >= (
+            MAX_RUNNING if actor.gm else MAX_RUNNING // 2
+        ):
             raise Refusal(PlayReason.CROWDED)
     elif (last := await scenes.latest(rows, channel)) and not last.scene.over:
         raise Refusal(PlayReason.BUSY)
+
+
+def _is_repeat(last: Scene, options: Mapping[str, object]) -> bool:
+    """Spot a second press of a button that starts a scene, which would give two rests."""
+    return not last.stopped and all(getattr(last, key) == value for key, value in options.items())
 
 
 async def _open(rows: Rows, caller: Caller, seat: Seat, scene: Scene, dice: Dice) -> Played:
@@ -184,7 +198,9 @@ async def _open(rows: Rows, caller: Caller, seat: Seat, scene: Scene, dice: Dice
         if step.party == begun.party:
             await commit_scene(rows, again, seat, advanced(record, step.scene), step)
         else:
-            outdated = await commit_step(rows, again, seat, record, step)
+            # Undone, it is called off, rather than left for anyone to set going again.
+            called_off = replace(record, scene=begun.scene.but(stopped=True))
+            outdated = await commit_step(rows, again, seat, called_off, step)
     return Played(step.scene, begun.events + step.events, outdated, seat.actor.gm)
 
 

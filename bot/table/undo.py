@@ -18,7 +18,7 @@ class UndoReason(Reason):
     NEWER_SCENE = "A newer scene has started in this channel, so that one stays as it ended."
     EDITED = (
         "I can't undo that: {name} has been edited since, outside this scene."
-        " Put the numbers right with **Correct HP** or `/party edit` instead."
+        " Put the numbers right with **Correct HP**, `/party edit` or `/exhaustion set` instead."
     )
     PLAYED = "I can't undo that: another scene has changed {name} since. Undo that step first."
     PARTY_GONE = "I can't undo that: without those who have left since, the scene would end again."

@@ -16,7 +16,7 @@ from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.roster import sheet_changes
 from bot.ui.scenery import Summons, calls, casting, waiting_for
 from bot.ui.stage import Picture, SceneView, Stage
-from bot.ui.text import Markdown, lines, md
+from bot.ui.text import Markdown, lines, md, plain
 
 A = TypeVar("A", bound=Aside)
 
@@ -25,6 +25,7 @@ class AsideView(SceneView[A]):
     labels: ClassVar[rolling.Labels] = {}
     # What yes and no are called, if the scene asks. A yes rolls whatever it leads to.
     answers: ClassVar[Mapping[bool, str]] = {}
+    concluded: ClassVar[str] = "That settled it."
 
     @abstractmethod
     def heading(self, stage: Stage[A]) -> Markdown:
@@ -127,7 +128,7 @@ class AsideView(SceneView[A]):
             case Waited():
                 return md("{seconds} seconds passed.", seconds=event.seconds)
             case Concluded():
-                return md("That settled it.")
+                return plain(self.concluded) or None
         return rolling.recount(event)
 
     def _each(self, characters: Iterable[Character]) -> list[tuple[str, Action]]:

@@ -26,7 +26,7 @@ from bot.rules.rolls.actions import (
     SetDC,
 )
 from bot.rules.rolls.round import Call, Rolled
-from bot.rules.rolls.scene import THE_PARTY, Rolling, RoundReason
+from bot.rules.rolls.scene import Rolling, RoundReason
 from bot.rules.scene import MAX_WORDS, Actor, Event
 from bot.table.seat import SeatReason
 from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField, TickField
@@ -72,7 +72,7 @@ def working(rolled: Rolled) -> Markdown:
 
 def line(scene: Rolling, call: Call) -> Markdown:
     """Show one roller, waiting or done."""
-    name = call.character.name if call.character else THE_PARTY
+    name = call.name
     if (rolled := scene.round.of(call.roller, call.purpose)) is None:
         call = scene.round.adjusted(call)
         return md("⏳ **{name}** · {roll}", name=name, roll=preview(call.ways[call.best]))
@@ -175,7 +175,7 @@ def more(stage: Stage[Any], actor: Actor, values: Mapping[str, str], labels: Lab
     if mine:
         options = [
             Option(
-                f"{call.character.name if call.character else THE_PARTY}: {labels[call.purpose]}",
+                f"{call.name}: {labels[call.purpose]}",
                 urlencode({"roller": call.roller, "purpose": call.purpose}),
             )
             for call in mine
@@ -288,7 +288,7 @@ def _form(stage: Stage[Any], call: Call, labels: Labels) -> Form:
     inspire = TickField("inspire", f"Spend {inspiration(scene.settings)} for advantage", False)
     words = TextField("words", "How do you do it?", MAX_WORDS, note="For the story.", long=True)
     return Form(
-        f"{call.character.name if call.character else THE_PARTY}: {labels[call.purpose]}",
+        f"{call.name}: {labels[call.purpose]}",
         stage.submit(RollOne(roller=call.roller, purpose=call.purpose)),
         [
             PickField("way", "Roll", options) if len(ways) > 1 else plain(preview(ways[0][1])),

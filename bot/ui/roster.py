@@ -45,9 +45,9 @@ def _change(change: SheetChange, settings: Settings) -> Markdown:
     if change.exhaustion:
         parts.append(f"{change.exhaustion:+} exhaustion, now level {change.exhaustion_now}")
     if change.portions:
-        parts.append(f"uses {change.portions} extra water and food")
+        parts.append(f"owes {change.portions} water and {change.portions} food")
     if change.intoxication:
-        parts.append(f"{change.intoxication:+} intoxication")
+        parts.append(f"{change.intoxication:+} intoxication, now level {change.intoxication_now}")
     if change.hungry_days:
         parts.append("a day of hunger")
     if change.frightened:

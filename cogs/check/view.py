@@ -42,6 +42,7 @@ class CheckView(AsideView[PartyRoll]):
         scene, party = stage.scene, stage.party
         calls = scene.calls(party)
         rule = _rule(scene)
+        rule += " Nothing frightening is in sight." * (not scene.fear_in_sight)
         if scene.blind:
             rule += " Only the GM sees the results."
         elif scene.settings.odds_are_public:
@@ -157,7 +158,7 @@ def _verdict(scene: PartyRoll) -> list[Block]:
     verdict = md("### {verdict}", verdict="Success" if scene.verdict else "Failure")
     count, last = None, scene.tallies[-1]
     if scene.rule in (Rule.GROUP, Rule.COLLECTED) and not _extended(scene):
-        line = "{ours} of {of} passed, and it took {needed}."
+        line = "{ours} of {of} passed, and {needed} had to."
         count = md(line, ours=last.ours, of=last.of, needed=scene.needs(last.of))
     top = lines(
         verdict if scene.ways[0].dc else None, count, _progress(scene), small(plain(_rule(scene)))

@@ -63,8 +63,8 @@ class BreathView(AsideView[HeldBreath]):
 
 def _line(scene: HeldBreath, character: Character) -> Markdown:
     if character.id in scene.answers:
-        mark, state = "✅", "breathing"
-    elif (left := scene.lasts(character) - scene.seconds) > 0:
+        mark, state = "✅", "breathing" if character.hp else "has air, but is still at 0 HP"
+    elif (left := scene.runs_out(character) - scene.seconds) > 0:
         mark, state = "🫧", f"{spoken(left)} left"
     elif scene.settings.edition == "2024":
         mark, state = "⚠️", f"out of breath, at exhaustion {character.stamina.exhaustion}"

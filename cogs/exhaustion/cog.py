@@ -129,7 +129,7 @@ class ExhaustionCog(Feature):
 
     @exhaustion.command(name="set")
     @app_commands.describe(
-        who=_YOURS,
+        who="Which characters, or everyone (default: a player's own)",
         level="Exhaustion, from 0 to 6",
         load=_LOAD,
         hunger="Days of hunger",
@@ -149,7 +149,8 @@ class ExhaustionCog(Feature):
     ) -> None:
         """Set exhaustion, load or a condition by hand"""
         typed = Entry(exhaustion=level, load=load, hungry_days=hunger)
-        await self._edit(press, who, typed | Entry(intoxication=intoxication, poisoned=poisoned))
+        typed |= Entry(intoxication=intoxication, poisoned=poisoned)
+        await self._edit(press, who, typed, must_name=True)
 
     @exhaustion.command(name="status")
     @app_commands.describe(who=_WHO, post="Post it for everyone to see")
@@ -186,7 +187,13 @@ class ExhaustionCog(Feature):
         loads = ["normal", "heavy", "very heavy", "more"]
         return choices([load for load in loads if typed.lower() in load] or [typed])
 
-    async def _edit(self, press: Press, who: str | None, typed: Entry) -> None:
+    async def _edit(
+        self, press: Press, who: str | None, typed: Entry, *, must_name: bool = False
+    ) -> None:
         settings = (await self.table.campaigns.seat(press.caller)).campaign.settings
-        changed, outdated = await self.table.parties.edit_all(press.caller, who, typed)
-        await self.painter.report(press, outdated, status.card(changed, settings, md("Saved.")))
+        changed, outdated = await self.table.parties.edit_all(
+            press.caller, who, typed, must_name=must_name
+        )
+        await self.painter.report(
+            press, outdated, status.card(changed, settings, md("This is how it now stands."))
+        )

@@ -10,14 +10,12 @@ from bot.rules.stamina import folded_check_passes
 from bot.ui import conditions, rolling
 from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
+from bot.ui.scenery import percent
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.exhaustion.clock import spoken
 
-_RULE = (
-    "-# Past your stamina, each segment is a Constitution check,"
-    " and a failure is a level of exhaustion."
-)
+_RULE = "-# Past your stamina, every {segment} is a Constitution check, or a level of exhaustion."
 _FOLDED = (
     "-# Past your stamina, each roll's d20 must be at or under your Constitution score, or it is a"
     " level of exhaustion. **More** takes the die that you rolled for the task."
@@ -43,7 +41,9 @@ class ExertionView(AsideView[Exertion]):
     def body(self, stage: Stage[Exertion]) -> Sequence[Block]:
         scene = stage.scene
         each = (self._line(stage, character) for character in scene.cast(stage.party))
-        return [lines(md(_FOLDED if scene.duration.in_rolls else _RULE), *each), _lately(scene)]
+        segment = spoken(scene.effort.harder(scene.harsh).segment // scene.times)
+        rule = md(_FOLDED if scene.duration.in_rolls else _RULE, segment=segment)
+        return [lines(rule, *each), _lately(scene)]
 
     def result(self, stage: Stage[Exertion]) -> Sequence[Block]:
         scene = stage.scene
@@ -68,16 +68,20 @@ class ExertionView(AsideView[Exertion]):
             left = 1 - cost.after.gauge(cost.row).spent
             price = f"no checks, and ends with {float(left):.0%} {gauge}"
         elif scene.duration.in_rolls:
-            price = (
-                f"{cost.checks} roll{plural} at risk, over {min(19, character.score(Ability.CON))}"
-            )
+            over = min(19, character.score(Ability.CON))
+            price = f"{cost.checks} roll{plural} in which a d20 over {over} exhausts"
         else:
             first = scene.round.dcs.get(STAMINA, character.stamina.dc(cost.row))
             dc = rolling.at_dc(scene, first)
             price = f"{cost.checks} check{plural}{dc}" + " and rising" * bool(plural and dc)
         if cost.checks and cost.free:
             price = f"{_amount(scene, cost.free)} free, then {price}"
-        facts = [price] if cost.row is scene.effort else [f"{cost.row} for them", price]
+        done = scene.spent.get(character.id)
+        facts = [f"{_amount(scene, done)} done"] if done else []
+        facts += [price] if cost.row is scene.effort else [f"counts as {cost.row}", price]
+        owed = [call for call in scene.owed(stage.party) if call.roller == character.id]
+        if owed and scene.settings.odds_are_public and not scene.duration.in_rolls:
+            facts.append(f"{percent(float(owed[0].ways[owed[0].best].chance()))} to pass")
         facts += [f"exhaustion {character.stamina.exhaustion}"] * bool(character.stamina.exhaustion)
         mark = "⏳" if character in scene.undecided(stage.party) else "💪"
         return md(
@@ -90,7 +94,8 @@ def _standing(scene: Exertion, character: Character) -> Markdown:
     if done == scene.total:
         return md("🏁 **{name}** finished", name=character.name)
     if done:
-        how = f"stopped after {_amount(scene, done)}"
+        verb = "stopped" if character.pace(scene.settings) else "could go no further"
+        how = f"{verb} after {_amount(scene, done)}"
     else:
         how = "is too laden to try" if scene.overloaded(character) else "did not set out"
     return md("⏹️ **{name}** {how}", name=character.name, how=how)
@@ -111,5 +116,6 @@ def _folded(check: Folded) -> str:
 
 def _amount(scene: Exertion, counted: int) -> str:
     """Give an amount as the table lives it, before any weather multiplies it."""
-    amount = counted // scene.times
-    return f"{amount} roll{'s' * (amount != 1)}" if scene.duration.in_rolls else spoken(amount)
+    if scene.duration.in_rolls:
+        return f"{counted} roll{'s' * (counted != 1)}"
+    return spoken(counted // scene.times)

@@ -21,6 +21,7 @@ _DOES = {
 
 class RestView(AsideView[Resting]):
     answers: ClassVar[Mapping[bool, str]] = {True: "Eat and drink", False: "Go without"}
+    concluded: ClassVar[str] = "The rest was taken."
 
     def heading(self, stage: Stage[Resting]) -> Markdown:
         scene, cast = stage.scene, stage.scene.cast(stage.party)

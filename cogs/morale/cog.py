@@ -115,7 +115,8 @@ class MoraleCog(Feature):
 
     @button(RECOVER)
     async def _recover(self, press: Press) -> None:
-        await self.open_scene(press, FearSave, recovering=True)
+        after = press.number("after")
+        await self.open_scene(press, FearSave, None, None, None, after, recovering=True)
 
     @button(ANOTHER)
     async def _another(self, press: Press) -> None:

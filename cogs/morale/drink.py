@@ -42,16 +42,13 @@ class DrinkView(AsideView[Drinking]):
         return [lines(md(_RULE), *each)]
 
     def result(self, stage: Stage[Drinking]) -> Sequence[Block]:
-        scene, told = stage.scene, []
-        for rolled in scene.last_rolls:
-            drinker = stage.party.find(rolled.roller)
-            state = (
-                drinker
-                and not rolled.roll.passed
-                and conditions.listed_for(drinker, scene.settings)
-            )
-            told.append(lines(rolling.result(rolled), state or None))
-        return [lines(*told) or md("Nobody drank.")]
+        scene = stage.scene
+        failed = (stage.party.find(r.roller) for r in scene.last_rolls if not r.roll.passed)
+        states = (conditions.listed_for(drinker, scene.settings) for drinker in failed if drinker)
+        # Each effect is told once, however many it has befallen.
+        effects = sorted({Markdown(line) for state in states for line in state.splitlines()})
+        rolls = lines(*map(rolling.result, scene.last_rolls))
+        return [rolls or md("Nobody drank."), lines(*effects)]
 
     def next_steps(self, stage: Stage[Drinking]) -> list[Button]:
         return [Button("Another round", Address.to(ANOTHER, after=stage.scene_id), "primary")]

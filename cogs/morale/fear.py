@@ -51,6 +51,8 @@ class FearView(AsideView[FearSave]):
 
     def result(self, stage: Stage[FearSave]) -> Sequence[Block]:
         scene, rolls = stage.scene, stage.scene.last_rolls
+        if not rolls:
+            return [md("Nobody is left to save.")]
         teller = Teller(LINES, scene, [rolled.name for rolled in rolls])
         steady, shaken = (
             listed(r.name for r in rolls if r.roll.passed is did) for did in (True, False)
@@ -70,9 +72,7 @@ class FearView(AsideView[FearSave]):
 
     def next_steps(self, stage: Stage[FearSave]) -> list[Button]:
         afraid = any(not rolled.roll.passed for rolled in stage.scene.last_rolls)
-        recover = Button(
-            "Recovery saves", Address.to(RECOVER, campaign=stage.campaign_id), "primary"
-        )
+        recover = Button("Recovery saves", Address.to(RECOVER, after=stage.scene_id), "primary")
         return [
             *[recover] * afraid,
             Button("Propose to flee", Address.to(Route.PROPOSE, after=stage.scene_id)),

@@ -27,7 +27,7 @@ class MoraleView(AsideView[MoraleCheck]):
         title = "Secret morale check" if scene.secret else "Morale"
         if scene.retainers is not None:
             return md("## {title}\n-# The retainers", title=title)
-        return heading(title, scene.situation.but(stakes=""), verb="Of")
+        return heading(title, scene.situation.but(stakes=""), verb="Testing")
 
     def body(self, stage: Stage[MoraleCheck]) -> Sequence[Block]:
         return [md(_RULE)]

@@ -151,9 +151,9 @@ async def test_a_slow_answer_is_deferred_and_still_arrives(party, monkeypatch):
     monkeypatch.setattr(router, "PATIENCE", 0.001)
 
     def slowly(method):
-        async def slow(*args):
+        async def slow(*args, **options):
             await asyncio.sleep(0.05)
-            return await method(*args)
+            return await method(*args, **options)
 
         return slow
 

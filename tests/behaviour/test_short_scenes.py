@@ -151,7 +151,10 @@ async def test_the_cost_of_effort_comes_first(runners, dice):
     assert [call.text for call in runners.calls] == [f"<@{runners.corin.id}>, push on or stop?"]
     dice.load(F)
     await runners.corin.press("Push on")
-    assert "2 checks, DC 11 and rising · exhaustion 1" in runners.card.text
+    assert (
+        "2 h 10 min done · 2 checks, DC 11 and rising · 30% to pass · exhaustion 1"
+        in runners.card.text
+    )
     await runners.corin.press("Stop")
     assert "**Corin** stopped after 2 h 10 min" in runners.card.text
     assert "owes 1 food" in (await runners.corin.type("exhaustion supplies", water=1)).private
@@ -165,8 +168,7 @@ async def test_the_cost_of_effort_comes_first(runners, dice):
 async def test_load_weather_and_rolls(runners, dice):
     options = {"load": "80 lb", "weather": "double", "who": "Corin"}
     await runners.gm.type("exhaustion exert", effort="strenuous", duration="1 roll", **options)
-    assert "extenuating for them" in runners.card.text
-    await runners.corin.press("Push on")
+    assert "counts as extenuating" in runners.card.text
     await runners.corin.press("More")
     await runners.corin.submit(own="13")
     assert "Corin: d20 13 vs Constitution 12 ✗" in runners.card.text
@@ -180,6 +182,7 @@ async def test_an_instant_rest_can_be_undone(runners):
     await runners.gm.type("exhaustion rest", kind="long")
     assert (await runners.party()).get(5).stamina.exhaustion == 1
     await runners.gm.type("scene undo")
+    assert (runners.card.labels, "called it off" in runners.card.text) == (["GM"], True)
     posted = (await runners.gm.type("exhaustion status", post=True)).public
     for fact in ("Exhaustion 2", "Poisoned", "heavy load", "1 day of hunger"):
         assert fact in posted
@@ -201,7 +204,7 @@ async def test_held_breath(runners, dice):
 @pytest.mark.parametrize(
     ("command", "options", "faces", "title", "verdict"),
     [
-        ("group", {}, (P, P, P, F, F), "Group check", "Success\n3 of 5 passed, and it took 3."),
+        ("group", {}, (P, P, P, F, F), "Group check", "Success\n3 of 5 passed, and 3 had to."),
         ("collected", {"successes": 4}, (P, P, P, F, F), "Collected check", "Failure"),
         (
             "extended",
@@ -244,6 +247,7 @@ async def test_a_player_may_ask_only_for_their_own_open_roll(runners):
         ("group", {}),
         ("one", {"character": "Della"}),
         ("one", {"seen": "silent"}),
+        ("one", {"fear": False}),
     ]:
         assert (
             "Only "
@@ -314,8 +318,11 @@ async def test_a_check_runs_beside_an_escape_and_each_command_finds_its_scene(pa
 
 
 async def test_a_channel_holds_only_so_many_open_cards(party):
-    for _ in range(MAX_RUNNING):
-        await party.gm.type("morale drink")
+    for _ in range(MAX_RUNNING // 2):
+        await party.esk.type("morale drink")
+    assert "cards are open" in (await party.esk.type("morale drink")).private
+    for _ in range(MAX_RUNNING // 2):
+        assert (await party.gm.type("morale drink")).public
     assert "cards are open" in (await party.gm.type("morale drink")).private
 
 
@@ -325,7 +332,8 @@ async def test_a_channel_holds_only_so_many_open_cards(party):
         ("exhaustion exert", {"effort": "demanding", "duration": "90"}, "Give its unit"),
         ("exhaustion exert", {"effort": "demanding", "duration": "1h", "load": "lots"}, "no load"),
         ("exhaustion breath", {"fall": -1}, "from 0 to 200"),
-        ("exhaustion set", {"level": 7}, "from 0 to 6"),
+        ("exhaustion set", {"level": 7, "who": "Esk"}, "from 0 to 6"),
+        ("exhaustion set", {"level": 1}, "For whom?"),
         ("morale fear", {}, "Name the foes"),
         ("morale check", {"foes": "retainers"}, "No retainer"),
         ("morale check", {"foes": "a wolf", "score": 13}, "from 0 to 12"),
@@ -339,3 +347,30 @@ async def test_a_channel_holds_only_so_many_open_cards(party):
 async def test_impossible_input_starts_nothing(party, command, options, reply):
     assert reply in (await party.gm.type(command, **options)).private
     assert "No scene is running" in (await party.gm.type("scene show")).private
+
+
+async def test_a_second_press_gives_no_second_rest(runners):
+    await runners.gm.type("exhaustion set", who="everyone but Aldric", level=3)
+    await runners.gm.type("exhaustion exert", effort="undemanding", duration="1h")
+    await runners.behind_the_screen("Push on")
+    await runners.gm.press("Long rest")
+    assert "already been started" in (await runners.gm.press("Long rest")).private
+    assert (await runners.gm.press("Breather")).public
+    assert [c.stamina.exhaustion for c in (await runners.party()).characters] == [0, 2, 2, 2, 2]
+
+
+async def test_calm_closes_an_open_recovery(runners, dice):
+    await runners.gm.type("morale fear", foes="an assassin", excuse="everyone but Esk")
+    dice.load(F)
+    await runners.esk.press("Roll")
+    await runners.esk.press("Recovery saves")
+    await runners.gm.type("morale recover", calm=True)
+    assert "Nobody is left to save." in runners.card.text
+
+
+async def test_twenty_drinkers_all_fit(game, dice):
+    await game.campaign({f"{letter}{'x' * 21}": "9" for letter in "ABCDEFGHIJKLMNOPQRST"})
+    await game.gm.type("morale drink")
+    dice.load(*[F] * 20)
+    await game.behind_the_screen("Drink")
+    assert game.card.text.count("vs 10 ✗") == game.card.text.count("+1 intoxication") == 20

@@ -106,7 +106,7 @@ class StandIn:
                 await asyncio.sleep(0.01)
 
     async def type(self, user, command, /, **options):
-        group, name = command.split()
+        group, _, name = command.partition(" ")
         typed = [
             {"name": k, "type": _OPTION_TYPES[type(v)], "value": v} for k, v in options.items()
         ]
@@ -114,7 +114,7 @@ class StandIn:
             "id": "1",
             "name": group,
             "type": 1,
-            "options": [{"name": name, "type": 1, "options": typed}],
+            "options": [{"name": name, "type": 1, "options": typed}] if name else typed,
         }
         return await self._interact(user, 2, data)
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests import messages
 from tests.command import ROOT
 
 pytestmark = pytest.mark.skipif(
@@ -33,6 +34,8 @@ async def test_it_plays_an_escape(installed, host, discord):
     await host.start()
     await discord.type(1, "campaign start", name="Away from home")
     await discord.type(2, "party add", name="Ann", level=2, hp="9")
+    looked_up = await discord.type(2, "rules", topic="breather")
+    assert "restores wind" in messages.text_of(looked_up["data"]["components"])
     await discord.type(2, "escape propose", foes="4 goblins", terrain="city")
     await discord.submit(2, await discord.press(2, "Brave"))
     await discord.until(lambda: "**Ann**: −2 HP, now 7/9; gains Inspiration" in discord.card_text)

@@ -123,7 +123,7 @@ def blind_results(scene):
             last_rolls=other(scene.last_rolls),
             tallies=[tally.but(ours=9, theirs=9) for tally in scene.tallies],
             verdict=not scene.verdict,
-            ways=[way.but(dc=way.dc + 3) for way in scene.ways],
+            ways=[way.but(dc=30 - way.dc) for way in scene.ways],
         )
     ]
 

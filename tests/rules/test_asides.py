@@ -11,12 +11,13 @@ from bot.rules.aside.held_breath import HeldBreath
 from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
 from bot.rules.aside.resting import Resting
 from bot.rules.aside.scene import AsideReason
+from bot.rules.cast import BringBack
 from bot.rules.rolls.actions import GoOn, RollOne, RuleOnDeath, SetDC
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
 from bot.rules.stamina import Stamina, StaminaReason
 from tests.rules.chase.play import F, P, Play, plain_party
-from tests.rules.table import party_of, player, refusal
+from tests.rules.table import GM, party_of, player, refusal
 
 YES, NO = Answer(yes=True, rest=True), Answer(yes=False, rest=True)
 
@@ -234,3 +235,40 @@ def test_a_fall_into_water_can_leave_no_breath():
     play = Play(HeldBreath, plain_party(2), fall=10).roll(15, 14).do(Wait(until=6))
     assert [c.hp for c in play.party.characters] == [10, 0]
     assert play.do(NO).scene.over
+
+
+def test_someone_who_goes_under_late_has_a_clock_of_their_own():
+    play = Play(HeldBreath, plain_party(2), left_out=[2]).do(Wait(until=60))
+    assert [c.hp for c in play.do(BringBack(character=2)).do(Wait(until=120)).party.characters] == [
+        0,
+        10,
+    ]
+
+
+def test_being_spared_and_then_breathing_leaves_older_exhaustion_alone():
+    play = Play(HeldBreath, plain_party(1, exhaustion=3), settings={"edition": "2024"}).do(
+        Wait(until=600)
+    )
+    assert refusal(play.do, Answer(yes=False), by=player(1)) is RoundReason.DEATHS_DOOR
+    play.do(RuleOnDeath(character=1, dies=False))
+    assert play.scene.stop(play.party, GM).party.get(1).stamina.exhaustion == 3
+    assert play.do(NO)["A"].stamina.exhaustion == 3
+
+
+def test_every_check_quoted_is_made_across_the_end_of_a_long_day():
+    # Five minutes are one undemanding check, and the other twenty-five three demanding ones.
+    play = exertion(party_of(A=con(12)), "undemanding", "30 min")
+    play.edit("A", stamina=Stamina(seconds_today=12 * 3600 - 300, endurance={"spent": 1}))
+    assert play.scene.cost(play["A"]).checks == 4
+    assert play.do(YES, P).do(YES, P).do(YES, P).do(YES, P).scene.over
+
+
+def test_bad_weather_drains_more_for_each_roll_but_adds_none():
+    play = exertion(plain_party(1), "strenuous", "4 rolls", times=4)
+    cost = play.scene.cost(play["A"])
+    assert (cost.free, cost.checks) == (2, 2)
+
+
+def test_a_failed_fear_save_stands_if_its_roller_then_falls():
+    play = Play(FearSave, plain_party(2), "an assassin").do(RollOne(roller=1, purpose="fear"), F)
+    assert list(afraid(play.edit("A", hp=0).roll(P))) == ["A"]

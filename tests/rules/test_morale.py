@@ -60,7 +60,9 @@ def test_morale():
 
 def test_fear_hinders_checks_only_and_only_in_sight():
     afraid = character(terrors=[{"source": "the ogre", "dc": 10}])
-    assert checks.check(afraid, Skill.STEALTH, 10, Settings()).disadvantage == ("frightened",)
+    assert checks.check(afraid, Skill.STEALTH, 10, Settings()).disadvantage == (
+        "frightened of the ogre",
+    )
     assert checks.check(afraid, Skill.STEALTH, 10, Settings(), fear_in_sight=False).edge is None
     assert checks.check(afraid, Save.DEX, 10, Settings()).edge is None
 

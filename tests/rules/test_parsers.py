@@ -35,6 +35,8 @@ from tests.rules.table import ScriptedDice, refusal
         ("d% loot", (73,), 73, "loot"),
         ("1d20+2 dex save", (9,), 11, "dex save"),
         ("d20 knowledge", (9,), 9, "knowledge"),
+        ("d20 # with my +1 sword", (9,), 9, "with my +1 sword"),
+        ("d20 to disarm the keep's trap", (9,), 9, "to disarm the keep's trap"),
         ("5+d4", (1,), 6, ""),
     ],
 )
@@ -62,6 +64,10 @@ def test_dice(typed, faces, total, comment):
         ("d20+", NotationReason.REST),
         ("d20 adv", NotationReason.REST),
         ("d20+5 sneaking +2", NotationReason.REST),
+        ("1d8+3 slashing + 2d6 sneak attack", NotationReason.REST),
+        ("1d20+5 with advantage", NotationReason.REST),
+        ("4d6 drop lowest", NotationReason.REST),
+        ("4d6 dl1", NotationReason.REST),
         ("2d20kh3", NotationReason.KEEP),
         ("d6+10001", NotationReason.NUMBER),
         ("sneaking", NotationReason.NONE),
@@ -137,6 +143,8 @@ def test_requests(typed, ways):
         ("Stealth 12 Athletics 15", RequestReason.TWO_DCS),
         ("Stealth +5", RequestReason.SIGNED),
         ("Stealth 12, stealth 15", RequestReason.TWICE),
+        ("Strength (Intimidation) 12", RequestReason.MISMATCH),
+        ("Stealth 12, Athletics", RequestReason.NO_DC),
         ("15", RequestReason.NONE),
         ("per 10", NameReason.AMBIGUOUS),
         ("Stelth 10", NameReason.NEAR_MISS),
@@ -144,6 +152,10 @@ def test_requests(typed, ways):
 )
 def test_bad_requests(typed, reason):
     assert refusal(request.read, typed, None) is reason
+
+
+def test_one_dc_at_the_end_is_for_every_skill():
+    assert [way.dc for way in request.read("Athletics or Acrobatics 12", None)] == [12, 12]
 
 
 def test_a_stat_block_and_a_change_to_it():

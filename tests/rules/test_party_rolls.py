@@ -4,7 +4,7 @@ from bot.rules.aside import request
 from bot.rules.aside.actions import Answer, Grade
 from bot.rules.aside.party_roll import PartyRoll, PartyRollReason, merged
 from bot.rules.aside.scene import AsideReason
-from bot.rules.rolls.actions import RollMine, RollOne, SecondChance
+from bot.rules.rolls.actions import Grant, RollMine, RollOne, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
 from tests.rules.chase.play import F, P, Play, plain_party
@@ -118,3 +118,15 @@ def test_a_blind_roll_offers_nothing_that_would_give_it_away():
     assert refusal(play.do(one, F).do, reroll) is RoundReason.NO_SECOND_CHANCE
     assert not play.roll(P).scene.over
     assert play.roll(F, F).scene.verdict is True
+
+
+@pytest.mark.parametrize("options", [{"seen": "blind"}, {"settings": {"dcs": "gm"}}])
+def test_the_skill_rolled_does_not_tell_which_secret_dc_is_lower(options):
+    party = plain_party(1, skills="Athletics +5")
+    assert (
+        check("group", party, "Athletics 25, Acrobatics 5", **options).owed[0].name == "Athletics"
+    )
+
+
+def test_the_gm_can_give_the_merged_roll_advantage():
+    assert check("merged", MIXED).do(Grant(roller=0, edge="advantage")).owed[0].edge == "advantage"

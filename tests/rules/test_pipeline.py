@@ -27,7 +27,7 @@ def playing(where, settings=None, **condition):
     [
         ({"stamina": {"exhaustion": 2}}, "exhaustion 2", False),
         ({"stamina": {"exhaustion": 3}}, "exhaustion 3", True),
-        ({"terrors": AFRAID}, "frightened", False),
+        ({"terrors": AFRAID}, "frightened of the ogre", False),
         ({"intoxication": 1}, "intoxication 1", True),
         ({"poisoned": True}, "poisoned", False),
     ],

@@ -16,7 +16,7 @@ from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.round import Call, Rolled
 from bot.rules.scene import Step
-from bot.rules.stamina import Effort, Load, Stamina, StaminaReason, folded_check_passes
+from bot.rules.stamina import HOUR, Effort, Load, Stamina, StaminaReason, folded_check_passes
 from bot.rules.value import Value
 
 STAMINA = "stamina"
@@ -59,7 +59,7 @@ class Exertion(Aside):
 
     @property
     def total(self) -> int:
-        return self.duration.amount * self.times
+        return self.duration.amount * (1 if self.duration.in_rolls else self.times)
 
     def left(self, character: Character) -> int:
         return self.total - self.spent.get(character.id, 0)
@@ -118,17 +118,25 @@ class Exertion(Aside):
             return stamina.exert(self.effort, amount, constitution, harsh=self.harsh)
         unpaid: list[Effort] = []
         for _ in range(amount):
-            stamina, checks = stamina.exert_for_a_roll(self.effort, constitution, harsh=self.harsh)
-            unpaid += checks
+            due: list[Effort] = []
+            for _ in range(self.times):
+                stamina, due = stamina.exert_for_a_roll(self.effort, constitution, harsh=self.harsh)
+            unpaid += due  # a roll has one die, so one check however much it drains
         return stamina, unpaid
+
+    def _segment(self, character: Character, row: Effort) -> int:
+        """Give what one check covers. It ends early where a long day turns a row harder."""
+        if self.duration.in_rolls:
+            return 1
+        fresh = character.score(Ability.CON) * HOUR - character.stamina.seconds_today
+        return min(row.segment, self.left(character), fresh if fresh > 0 else row.segment)
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         """Take everyone who pushed on as far as is free, or else through one check."""
         changed, spent, folded = party, dict(self.spent), []
         for character in self.asked(party):
             cost, rolled = self.cost(character), self.round.of(character.id, STAMINA)
-            segment = 1 if self.duration.in_rolls else cost.row.segment
-            amount = cost.free or min(segment, self.left(character))
+            amount = cost.free or self._segment(character, cost.row)
             stamina, _ = self._exerted(character, amount)
             if rolled and not cost.free:
                 passed = rolled.roll.passed

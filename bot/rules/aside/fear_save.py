@@ -63,6 +63,10 @@ class FearSave(Aside):
             reason = FearReason.NOBODY_FRIGHTENED if self.recovering else FearReason.NOBODY
             raise Refusal(reason, level=_highest_level(party), twice=2 * _highest_level(party))
 
+    def _settle(self, party: Party) -> Step[Self]:
+        calmed = self.recovering and not self.round.rolls and not self.calls(party)
+        return Step(self.but(done=True) if calmed else self, party)
+
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
         if isinstance(action, Force):
             actor.must_be_gm()
@@ -79,8 +83,10 @@ class FearSave(Aside):
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         changed = party
-        for rolled in self.made(party):
-            character = party.get(rolled.roller)
+        # A save stands even if its roller has been knocked out since.
+        for character in self.cast(party):
+            if (rolled := self.round.of(character.id, FEAR)) is None:
+                continue
             faced = self.terrors(party, character)
             others = [t for t in character.terrors if t.source not in (f.source for f in faced)]
             # It takes the same save to recover, so a DC that the GM changed is kept with the fear.

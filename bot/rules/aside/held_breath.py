@@ -14,6 +14,7 @@ from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
 from bot.rules.rolls.round import Call
 from bot.rules.scene import Action, Actor, Step
+from bot.rules.sheet_changes import tally
 
 PLUNGE = "plunge"
 MAX_FALL = 200
@@ -30,6 +31,7 @@ class HeldBreath(Aside):
     fall: int | None = Field(default=None, ge=0, le=MAX_FALL)  # feet into water, until saved for
     winded: tuple[int, ...] = ()  # by that fall, with no breath to hold
     seconds: int = 0
+    since: dict[int, int] = Field(default={})  # when each went under
 
     def asked(self, party: Party) -> Sequence[Character]:
         return () if self.fall is not None else self.cast(party)
@@ -40,18 +42,34 @@ class HeldBreath(Aside):
         dc = breath.plunge_dc(self.fall)
         return [Call.to(c, PLUNGE, [Save.CON], dc, self.settings) for c in self.able(party)]
 
-    def lasts(self, character: Character) -> int:
-        if character.id in self.winded:
-            return 0
-        return breath.seconds_held(character.score(Ability.CON), strenuous=self.strenuous)
+    def runs_out(self, character: Character) -> int:
+        """Give the time on the clock at which a character has no breath left."""
+        held = breath.seconds_held(character.score(Ability.CON), strenuous=self.strenuous)
+        return self.since.get(character.id, 0) + held * (character.id not in self.winded)
 
     def rounds_without(self, character: Character) -> int:
-        return max(0, self.seconds - self.lasts(character)) // ROUND
+        return max(0, self.seconds - self.runs_out(character)) // ROUND
 
     def rounds_to_live(self, character: Character) -> int:
         """Count the rounds without breath that are left before 0 HP, under the 2014 rules."""
         can_take = breath.rounds_without_breath(character.score(Ability.CON))
         return max(0, can_take - self.rounds_without(character))
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        return super().begin(party, actor).settled()
+
+    def stop(self, party: Party, actor: Actor) -> Step[Self]:
+        """End it with everyone breathing, as there would be no button left for that."""
+        step = super().stop(party, actor)
+        for character in self.undecided(party):
+            party = party.having(character.but(stamina=character.stamina.breathing()))
+        return Step(
+            step.scene.but(changes=tally(self.changes, step.party, party)), party, step.events
+        )
+
+    def _settle(self, party: Party) -> Step[Self]:
+        since = {c.id: self.since.get(c.id, self.seconds) for c in self.cast(party)}
+        return Step(self.but(since=since), party)
 
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
         if isinstance(action, Wait):
@@ -59,7 +77,9 @@ class HeldBreath(Aside):
             self.require(self.fall is None and 0 < action.until - self.seconds <= LONGEST_WAIT)
             self.must_not_be_dying(party)
         else:
-            self.require(not (isinstance(action, Answer) and action.yes))
+            if isinstance(action, Answer):
+                self.require(not action.yes)
+                self.must_not_be_dying(party)
             super()._guard(party, actor, action)
 
     def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:

@@ -84,7 +84,7 @@ class PartyRoll(Aside):
 
     @property
     def players_may_start(self) -> bool:
-        return self.rule is Rule.ONE and not self.blind
+        return self.rule is Rule.ONE and self.fear_in_sight and not self.blind
 
     @property
     def successes(self) -> tuple[int, int]:
@@ -97,6 +97,9 @@ class PartyRoll(Aside):
         return tuple(
             c for c in self.cast(party) if c in conscious or (saving and c.id == self.roller)
         )
+
+    def rollers(self, party: Party) -> dict[int, str]:
+        return {call.roller: call.name for call in self.calls(party)}
 
     def needs(self, rollers: int) -> int:
         return max(1, (rollers + 1) // 2) if self.rule is Rule.GROUP else self.needed
@@ -139,7 +142,8 @@ class PartyRoll(Aside):
             raise Refusal(PartyRollReason.OUT_OF_REACH, needed=self.needed, most=most)
 
     def _margin(self, character: Character) -> int:
-        return max(character.modifier(way.stat) - (way.dc or 0) for way in self.ways)
+        known = self.seen == "open" and self.settings.dcs == "everyone"
+        return max(character.modifier(way.stat) - (way.dc or 0) * known for way in self.ways)
 
     def _check(self, character: Character, way: Way) -> Check:
         check = checks.check(

@@ -23,6 +23,7 @@ class RequestReason(Reason):
     )
     SIGNED = "“{typed}” looks like a bonus. I take those from the sheets, so give only the DC."
     TWICE = "{stat} is there twice, with different DCs."
+    MISMATCH = "I roll {skill} only with {ability}. Ask for the other ability, and add a bonus."
     TOO_MANY = f"A roll can offer up to {MAX_WAYS} skills."
 
 
@@ -46,6 +47,9 @@ def read(text: str, dc: int | None, *, needs_dc: bool = True) -> tuple[Way, ...]
             raise BadInput(RequestReason.TWICE, stat=stat.label)
     if not 1 <= len(dcs) <= MAX_WAYS:
         raise BadInput(RequestReason.TOO_MANY if dcs else RequestReason.NONE)
+    *others, last = dcs.values()
+    if not any(others):  # "Athletics or Acrobatics 12"
+        dcs = dict.fromkeys(dcs, last)
     without = [stat for stat, own in dcs.items() if own is None]
     if without and (needs_dc or len(without) < len(dcs)):
         raise BadInput(RequestReason.NO_DC, stat=without[0].label)
@@ -74,4 +78,7 @@ def _stat(typed: str) -> Stat:
     # A stat block writes "Dexterity (Stealth)".
     skill = " ".join(words[1:]) if len(words) > 1 and words[0][:3] in tuple(Ability) else name
     known: dict[str, Stat] = {**abilities, **{skill.label: skill for skill in Skill}}
-    return names.pick(skill, known, "skill")
+    stat = names.pick(skill, known, "skill or ability")
+    if skill != name and stat.ability != words[0][:3]:
+        raise BadInput(RequestReason.MISMATCH, skill=stat.label, ability=stat.ability.label)
+    return stat

@@ -17,7 +17,6 @@ from bot.rules.chase.outcome import End, Fate, Why
 from bot.rules.d20 import Roll
 from bot.rules.dice import Dice
 from bot.rules.rolls.round import Call, Rolled, Round
-from bot.rules.rolls.scene import THE_PARTY
 from bot.rules.settings import Settings
 from bot.rules.stamina import Effort, Stamina, folded_check_passes
 from bot.rules.value import Value
@@ -167,9 +166,10 @@ class Field:
 
     def _roll(self, call: Call, dice: Dice, way: str | None) -> Rolled:
         way = way if way and way in call.ways else call.best
-        name = call.character.name if call.character else THE_PARTY
         roll = call.ways[way].roll(dice)
-        rolled = Rolled(roller=call.roller, name=name, purpose=call.purpose, way=way, roll=roll)
+        rolled = Rolled(
+            roller=call.roller, name=call.name, purpose=call.purpose, way=way, roll=roll
+        )
         if call.roller in self.round.edges:
             self.round = self.round.having(rolled)
         return rolled

@@ -15,8 +15,7 @@ from bot.rules.chase.scene import Poll
 from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
 from bot.rules.exhaustion import DEADLY
-from bot.rules.rolls.round import EVERYONE, Call
-from bot.rules.rolls.scene import THE_PARTY
+from bot.rules.rolls.round import EVERYONE, THE_PARTY, Call
 from bot.rules.scene import Step
 from bot.rules.stamina import HOUR, Effort, Rest
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal, Self
 
@@ -17,9 +18,11 @@ from bot.rules.value import Value
 
 # Stands for the whole party, where a character's ID would go.
 EVERYONE = 0
+THE_PARTY = "The party"
 
 # A roll without a DC cannot fail, so this is what counts as going badly.
 _POOR_DIE = 5
+_MIDDLING_DC = 12
 
 Chance = Literal["reroll", "add"]
 
@@ -58,6 +61,10 @@ class Call:
     def roller(self) -> int:
         return self.character.id if self.character else EVERYONE
 
+    @property
+    def name(self) -> str:
+        return self.character.name if self.character else THE_PARTY
+
     @cached_property
     def ways(self) -> Mapping[str, Check]:
         return self.make()
@@ -65,8 +72,14 @@ class Call:
     @cached_property
     def best(self) -> str:
         """Name the likeliest way to pass. A roll without a DC cannot fail, so it comes first."""
-        ways = self.ways
-        return max(ways, key=lambda w: (ways[w].dc is None, ways[w].chance(), ways[w].modifier))
+
+        def promise(way: str) -> tuple[bool, Fraction, int]:
+            check = self.ways[way]
+            # Choosing by secret DCs would tell which is the lowest.
+            known = _at(check, _MIDDLING_DC) if check.secret_dc else check
+            return check.dc is None, known.chance(), check.modifier
+
+        return max(self.ways, key=promise)
 
     def changed(self, change: Callable[[Check], Check]) -> Self:
         return replace(self, make=lambda: {way: change(c) for way, c in self.ways.items()})

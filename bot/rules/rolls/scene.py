@@ -32,7 +32,6 @@ from bot.rules.scene import MAX_WORDS, Action, Actor, Scene, SceneReason, Step
 from bot.rules.sheet_changes import SheetChange, tally
 
 MAX_DC = 50
-THE_PARTY = "The party"
 
 
 class RoundReason(Reason):
@@ -182,7 +181,7 @@ class Rolling(Scene):
                 return Step(self.but(round=moved.but(rolls=rolls)), party, (DCSet(dc=dc),))
             case RuleOnDeath():
                 spent = party.get(action.character)
-                spared = spent.but(stamina=spent.stamina.at_level(DEADLY - 1))
+                spared = spent.but(stamina=spent.stamina.spared())
                 party = party.having(spent.but(dead=True) if action.dies else spared)
                 return Step(self, party, (DeathRuled(name=spent.name, dies=action.dies),))
             case LeaveOut() | BringBack():
@@ -213,7 +212,7 @@ class Rolling(Scene):
         if action.way and action.way not in call.ways:
             raise Refusal(RoundReason.NO_SUCH_WAY)
         if action.inspire and not self.may_inspire(call.character):
-            raise Refusal(RoundReason.NO_INSPIRATION, name=_name(call), stale=call.roller)
+            raise Refusal(RoundReason.NO_INSPIRATION, name=call.name, stale=call.roller)
         if action.own.strip() and not self.takes_own_dice:
             raise Refusal(RoundReason.BLIND if self.blind else RoundReason.OWN_DICE_OFF)
 
@@ -242,7 +241,7 @@ class Rolling(Scene):
             party = party.having(party.get(call.roller).but(inspiration=False))
         rolled = Rolled(
             roller=call.roller,
-            name=_name(call),
+            name=call.name,
             purpose=call.purpose,
             way=way,
             roll=roll,
@@ -266,7 +265,3 @@ class Rolling(Scene):
         events = [Reconsidered(name=rolled.name, take=action.take), *[rolled] * (not rolled.kept)]
         scene = self.but(round=self.round.having(rolled))
         return Step(scene, party.having(character), tuple(events))
-
-
-def _name(call: Call) -> str:
-    return call.character.name if call.character else THE_PARTY
