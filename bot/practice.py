@@ -70,7 +70,7 @@ _WELCOME = Card(
             "4. Press **Give chase** on the result, as the GM. Or go straight to **A chase**."
         ),
         md(
-            "-# Try `/morale fear` too. `/help` lists the rest."
+            "-# Try `/morale fear` with `an ogre`. `/help` lists the rest."
             " The Newcomer has no character yet. Nothing here is saved."
         ),
         [

@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("tests.payloads.limits", "tests.behaviour.driver"
 from bot.client import Rearguard  # noqa: E402
 from bot.store.database import open_database  # noqa: E402
 from bot.table import Table  # noqa: E402
+from bot.ui import router  # noqa: E402
 from tests import sample  # noqa: E402
 from tests.behaviour.driver import Game, LoadedDice  # noqa: E402
 from tests.payloads import limits, schema  # noqa: E402
@@ -40,8 +41,9 @@ def simcord_bot(database, dice):
 
 
 @pytest.fixture
-async def game(simcord_env, caplog):
+async def game(simcord_env, caplog, monkeypatch):
     """An empty server. Fails any test that leaves a press unanswered or logs an error."""
+    monkeypatch.setattr(router, "PATIENCE", 60)  # so that a busy machine changes no answer
     game = Game(simcord_env)
     await simcord_env.settle()
     yield game

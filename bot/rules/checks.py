@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules import drink, exhaustion, names
+from bot.rules import drink, exhaustion
 from bot.rules.abilities import Save, Stat
 from bot.rules.character import Character
 from bot.rules.d20 import Bonus, Check
@@ -19,7 +19,7 @@ def check(
 ) -> Check:
     is_check, edition = not isinstance(stat, Save), settings.edition
     level, drunk = character.stamina.exhaustion, character.intoxication
-    feared = names.listed(terror.source for terror in character.terrors)
+    feared = character.terrors[0].source if character.terrors else None
     ailments = {
         f"exhaustion {level}": exhaustion.hinders(level, edition, check=is_check),
         f"frightened of {feared}": is_check and fear_in_sight and bool(character.terrors),

@@ -23,18 +23,21 @@ def rest_buttons(stage: Stage[Any]) -> list[Button]:
 
 
 def listed_for(character: Character, settings: Settings) -> Markdown:
-    told = {
-        f"Exhaustion {character.stamina.exhaustion}": _tired(character, settings),
-        f"Intoxication {character.intoxication}": _drunk(character),
-    }
+    told = {f"Intoxication {character.intoxication}": _drunk(character)}
     if character.terrors:
         sources = listed(terror.source for terror in character.terrors)
         told[f"Frightened of {sources}"] = "disadvantage on checks and attacks while in sight"
     if character.poisoned or drink.poisons(character):
         told["Poisoned"] = "disadvantage on checks and attacks"
-    return lines(
-        *(md("-# **{name}:** {does}", name=n, does=does) for n, does in told.items() if does)
-    )
+    return lines(tiredness(character, settings), *map(_line, told, told.values()))
+
+
+def tiredness(character: Character, settings: Settings) -> Markdown | None:
+    return _line(f"Exhaustion {character.stamina.exhaustion}", _tired(character, settings))
+
+
+def _line(name: str, does: str) -> Markdown | None:
+    return md("-# **{name}:** {does}", name=name, does=does) if does else None
 
 
 def _tired(character: Character, settings: Settings) -> str:

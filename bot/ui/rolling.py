@@ -1,5 +1,6 @@
 """How a round of rolls looks, in any scene: its lines, buttons, forms and GM's controls."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -67,7 +68,11 @@ def at_dc(scene: Rolling, dc: int) -> str:
 
 
 def working(rolled: Rolled) -> Markdown:
-    return join(" ", [plain(rolled.roll.working), md("(by the GM)") if rolled.by_gm else None])
+    # Markdown strikes a dropped die more cleanly than the combining marks of plain text do.
+    told = re.sub("(?:[0-9]\u0336)+", r"~~\g<0>~~", plain(rolled.roll.working)).replace(
+        "\u0336", ""
+    )
+    return join(" ", [Markdown(told), md("(by the GM)") if rolled.by_gm else None])
 
 
 def line(scene: Rolling, call: Call) -> Markdown:
@@ -230,7 +235,9 @@ def recount(event: Event) -> Markdown | None:
             fate = "died of exhaustion" if event.dies else "collapsed, but lives"
             return md("{name} {fate}.", name=event.name, fate=fate)
         case Rolled():
-            return md("{name} rolled {roll}.", name=event.name, roll=event.roll.working)
+            return md(
+                "{name} rolled {roll}.", name=event.name, roll=working(event.but(by_gm=False))
+            )
         case Reconsidered():
             did = {"reroll": "rerolled", "add": "added 1", "keep": "kept the roll"}[event.take]
             return md("{name} {did}.", name=event.name, did=did)

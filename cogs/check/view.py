@@ -97,8 +97,7 @@ def _heading(scene: PartyRoll, *, dcs: bool) -> Markdown:
 def _ways(scene: PartyRoll, *, dcs: bool) -> Markdown:
     changed = scene.round.dcs.get(CHECK)
     ways = (
-        f"{w.stat.label}, DC {changed or w.dc}" if dcs and w.dc else w.stat.label
-        for w in scene.ways
+        f"{w.stat.label} DC {changed or w.dc}" if dcs and w.dc else w.stat.label for w in scene.ways
     )
     return md("**{ways}**", ways=" or ".join(ways))
 

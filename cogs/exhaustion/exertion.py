@@ -12,7 +12,7 @@ from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
 from bot.ui.scenery import percent
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, lines, md
+from bot.ui.text import Markdown, lines, md, plain
 from cogs.exhaustion.clock import spoken
 
 _RULE = "-# Past your stamina, every {segment} is a Constitution check, or a level of exhaustion."
@@ -48,7 +48,7 @@ class ExertionView(AsideView[Exertion]):
     def result(self, stage: Stage[Exertion]) -> Sequence[Block]:
         scene = stage.scene
         each = (
-            lines(_standing(scene, character), conditions.listed_for(character, scene.settings))
+            lines(_standing(scene, character), conditions.tiredness(character, scene.settings))
             for character in scene.cast(stage.party)
         )
         return [lines(*each), _lately(scene)]
@@ -96,15 +96,17 @@ def _standing(scene: Exertion, character: Character) -> Markdown:
     if done:
         verb = "stopped" if character.pace(scene.settings) else "could go no further"
         how = f"{verb} after {_amount(scene, done)}"
+    elif not character.pace(scene.settings):
+        how = "cannot move"
     else:
         how = "is too laden to try" if scene.overloaded(character) else "did not set out"
     return md("⏹️ **{name}** {how}", name=character.name, how=how)
 
 
 def _lately(scene: Exertion) -> Markdown | None:
-    rolls = [(rolled.name, rolled.roll.working) for rolled in scene.last_rolls]
+    rolls = [(rolled.name, rolling.working(rolled)) for rolled in scene.last_rolls]
     if scene.duration.in_rolls:
-        rolls = [(folded.name, _folded(folded)) for folded in scene.last_folded]
+        rolls = [(folded.name, plain(_folded(folded))) for folded in scene.last_folded]
     told = [md("-# {name}: {roll}", name=name, roll=roll) for name, roll in rolls]
     return lines(md("-# **The last check**"), *told) if told else None
 

@@ -12,7 +12,7 @@ from bot.rules.scene import Actor
 from bot.ui import rolling
 from bot.ui.address import Address, Route
 from bot.ui.aside import AsideView
-from bot.ui.card import Block, Button
+from bot.ui.card import Block, Button, Divider
 from bot.ui.scenery import heading, left_out
 from bot.ui.stage import Stage
 from bot.ui.story import Teller, read_lines
@@ -67,6 +67,7 @@ class FearView(AsideView[FearSave]):
             told = [teller.line("fear", "shaken" if shaken else "steady", shaken)]
         return [
             join(" ", told),
+            Divider(),
             lines(*map(rolling.result, rolls), md(_EFFECT) if shaken else None),
         ]
 

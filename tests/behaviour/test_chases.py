@@ -119,7 +119,8 @@ async def test_more_takes_a_skill_inspiration_a_bonus_own_dice_and_words(runners
     await runners.esk.submit(own="4 12")
     result = runners.card.text
     assert (
-        "Perception 4̶ 12 +1 +3 Guidance = 16 vs 15 ✓ (advantage: Inspiration; own dice)" in result
+        "Perception ~~4~~ 12 +1 +3 Guidance = 16 vs 15 ✓ (advantage: Inspiration; own dice)"
+        in result
     )
     assert "**Esk**: “@\u200beveryone hush.”" in result
     assert "**Esk**: spends Inspiration" in result

@@ -83,10 +83,20 @@ class Practice:
         self.press(retreat)
         self.submit(**answers)
 
-    def type(self, command):
+    def type(self, command, **options):
         composer = self.page.locator("#channel-composer-input")
         composer.press_sequentially(command)
         self.page.get_by_role("option").filter(has_text=command).first.click()
+        for name, value in options.items():
+            field = self.page.locator(f'input[data-option="{name}"]')
+            if not field.count():
+                self.page.locator(".command-ghost").click()
+                self.page.get_by_role("option").filter(
+                    has_text=re.compile(f"^{name}")
+                ).first.click()
+            field.fill(value)
+            if name == "effort":  # which is picked from a list
+                self.page.locator(f'.command-suggestion[data-value="{value}"]').click()
         self._act(self.page.locator("#send-message").click)
 
     def card(self, title):

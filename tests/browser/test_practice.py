@@ -54,3 +54,16 @@ def test_three_chases_on_a_phone():
 
         play_three_chases(table, look)
         expect(table.card("gets clear")).to_contain_text("Corin (carried): clear.")
+
+
+def test_fear_follows_a_character_into_a_check_on_a_phone():
+    with practice_table(PHONE) as table:
+        table.type("/morale fear", foes="an ogre")
+        table.play("Esk").press("More")
+        table.submit(own="2 3")
+        table.sit("GM").press("GM")
+        table.press("Roll for everyone left")
+        table.type("/check group", skill="Stealth 12")
+        card = table.card("Group check")
+        expect(card).to_contain_text("Esk · Stealth +5 (disadvantage: frightened of the ogre)")
+        assert card.evaluate("card => card.scrollWidth <= card.clientWidth")

@@ -95,7 +95,7 @@ class Exertion(Aside):
         if self.duration.in_rolls:
             return Call(character, STAMINA, lambda: {"d20": Check(name="d20", modifier=0, dc=None)})
         dc = character.stamina.dc(row)
-        return Call.to(character, STAMINA, [Ability.CON], dc, self.settings)
+        return Call.to(character, STAMINA, [Ability.CON], dc, self.settings, fear_in_sight=False)
 
     def _holds(self, party: Party, rolled: Rolled) -> bool:
         # The die belongs to the task, and a low one is what the check wants.
