@@ -107,6 +107,8 @@ async def check_database(path: Path) -> bool:
 async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
     _require_writable(path)
     try:
+        # A failure inside aiosqlite leaves its thread to die noisily after the event loop.
+        sqlite3.connect(path).close()
         connection = await aiosqlite.connect(path, isolation_level=None)
     except sqlite3.Error as error:
         raise DatabaseError(path, error) from error

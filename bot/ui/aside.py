@@ -1,7 +1,6 @@
 """The frame that every short scene is shown in. Each kind fills in its own middle."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, TypeVar
 
@@ -14,7 +13,7 @@ from bot.rules.scene import Action, Actor, Event
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.roster import sheet_changes
-from bot.ui.scenery import Summons, calls, casting, waiting_for
+from bot.ui.scenery import Summons, calls, casting, one_at_a_time, waiting_for
 from bot.ui.stage import Picture, SceneView, Stage
 from bot.ui.text import Markdown, lines, md, plain
 
@@ -76,8 +75,6 @@ class AsideView(SceneView[A]):
         else:
             rollers = [call.character for call in scene.calls(stage.party) if call.character]
             undecided = scene.undecided(stage.party)
-            run_by = Counter(character.player for character in undecided)
-            several = [c for c in undecided if c.player and run_by[c.player] > 1]
             blocks += [
                 *self.body(stage),
                 lines(
@@ -85,7 +82,7 @@ class AsideView(SceneView[A]):
                     waiting_for(user for users, _ in asked.values() for user in users),
                 ),
                 self.buttons(stage),
-                *stage.menus("For one of your characters…", stage.any_gm, self._each(several)),
+                *one_at_a_time(stage, self._each(undecided)),
                 *rolling.questions(stage),
                 stage.footer,
             ]
@@ -102,13 +99,16 @@ class AsideView(SceneView[A]):
             if scene.allows(stage.party, gm, Answer(yes=yes, rest=True))
         ]
         controls = rolling.controls(stage, gm)
-        if for_the_rest and scene.owed(stage.party):
-            controls = controls[1:] if self.answers.get(False) else controls  # a yes rolls too
+        if for_the_rest and len(self.answers) > 1 and scene.owed(stage.party):
+            controls = controls[1:]  # a yes for everyone left rolls for them too
+        each = self._each(scene.undecided(stage.party))
         rolls = bool(scene.calls(stage.party))
         return [
             *self.secrets(stage, gm),
             [*for_the_rest, *controls],
-            *stage.menus("Answer for…", gm, self._each(scene.undecided(stage.party))),
+            *stage.menus(
+                "Answer for…", gm, [(f"{c.name}: {label}", answer) for c, label, answer in each]
+            ),
             *(rolling.edges(stage, gm)[:2] if rolls else ()),
             *casting(stage, gm),
         ]
@@ -131,9 +131,9 @@ class AsideView(SceneView[A]):
                 return plain(self.concluded) or None
         return rolling.recount(event)
 
-    def _each(self, characters: Iterable[Character]) -> list[tuple[str, Action]]:
+    def _each(self, characters: Iterable[Character]) -> list[tuple[Character, str, Action]]:
         return [
-            (f"{character.name}: {label}", Answer(yes=yes, character=character.id))
+            (character, label, Answer(yes=yes, character=character.id))
             for character in characters
             for yes, label in self.answers.items()
         ]

@@ -1,11 +1,13 @@
 """Pieces that the cards of every kind of scene are built from."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.rules.cast import BringBack, LeaveOut
+from bot.rules.character import Character
 from bot.rules.names import listed
-from bot.rules.scene import Actor, Situation
+from bot.rules.scene import Action, Actor, Situation
 from bot.ui.card import Card, Menu
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, mentions, plain
@@ -55,6 +57,19 @@ def casting(stage: Stage[Any], gm: Actor) -> list[Menu]:
         stage.menu("Leave out…", gm, [(c.name, LeaveOut(character=c.id)) for c in present]),
         stage.menu("Bring back…", gm, [(c.name, BringBack(character=c.id)) for c in present]),
     ]
+
+
+def one_at_a_time(
+    stage: Stage[Any], answers: Sequence[tuple[Character, str, Action]]
+) -> list[Menu]:
+    """Offer a menu to whoever has several characters, as a button answers for them all."""
+    run_by = Counter({c.id: c.player for c, _, _ in answers}.values())
+    choices = [
+        (f"{c.name}: {label}", action)
+        for c, label, action in answers
+        if c.player and run_by[c.player] > 1
+    ]
+    return stage.menus("For one of your characters…", stage.any_gm, choices)
 
 
 def percent(chance: float, places: int = 0) -> str:

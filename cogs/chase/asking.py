@@ -1,6 +1,5 @@
 """The questions on a chase's card: votes, choices made alone, and who is being waited for."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -9,9 +8,10 @@ from bot.rules.chase.actions import CastVote, Choose
 from bot.rules.chase.scene import Chase, Poll
 from bot.rules.chase.sprint import STOP
 from bot.rules.names import listed
+from bot.rules.scene import Action
 from bot.rules.vote import GM_SEAT, Ballot, seats
 from bot.ui import rolling
-from bot.ui.card import Button, Menu
+from bot.ui.card import Button
 from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
@@ -46,18 +46,13 @@ def choice_buttons(stage: Stage[Any]) -> list[Button]:
     return [_button(choice, stage, Choose(choice=choice)) for choice in offered]
 
 
-def one_at_a_time(stage: Stage[Any]) -> list[Menu]:
-    """Offer a menu to whoever has several characters, as a button answers for them all."""
-    choosers = [(stage.party.get(c), can) for c, can in stage.scene.choices(stage.party).items()]
-    run_by = Counter(character.player for character, _ in choosers)
-    choices = [
-        (f"{character.name}: {CHOICES[choice]}", Choose(choice=choice, character=character.id))
-        for character, can in choosers
-        if character.player and run_by[character.player] > 1
+def each_choice(stage: Stage[Any]) -> list[tuple[Character, str, Action]]:
+    return [
+        (stage.party.get(character), CHOICES[choice], Choose(choice=choice, character=character))
+        for character, can in stage.scene.choices(stage.party).items()
         for choice in can
         if choice != STOP  # which asks for whom when it asks whether
     ]
-    return stage.menus("For one of your characters…", stage.any_gm, choices)
 
 
 def carried(stage: Stage[Any], among: Iterable[Character]) -> Markdown:

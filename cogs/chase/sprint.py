@@ -7,10 +7,10 @@ from typing import TypeVar
 from bot.rules.chase.actions import Choose, RunOn, SetCover
 from bot.rules.chase.course import Cover
 from bot.rules.chase.field import Field, Racer
-from bot.rules.chase.scene import ChaseReason
 from bot.rules.chase.sprint import STOP, Sprint
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import Call
+from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import Action, Actor
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Card, Form, say
@@ -91,7 +91,7 @@ class SprintView(RaceView[S]):
         ]
         able = [(name, stop) for name, stop in stops if scene.allows(stage.party, actor, stop)]
         if not able:
-            raise Refusal(ChaseReason.NOT_ASKED)
+            raise Refusal(RoundReason.NOT_ASKED)
         price = (
             "The foes will come up with you." if scene.fleeing else "The others go on without you."
         )

@@ -9,7 +9,7 @@ from bot.rules.scene import Action, Actor, Event
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.render import ROOM, text_length
-from bot.ui.scenery import Summons, calls, left_out, waiting_for
+from bot.ui.scenery import Summons, calls, left_out, one_at_a_time, waiting_for
 from bot.ui.stage import Picture, SceneView, Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.chase import asking, panel, result, wording
@@ -76,7 +76,7 @@ class ChaseView(SceneView[C]):
                 *self.body(stage),
                 lines(left_out(stage), assumed, waiting),
                 self.buttons(stage),
-                *asking.one_at_a_time(stage),
+                *one_at_a_time(stage, asking.each_choice(stage)),
                 *rolling.questions(stage),
                 *self.questions(stage),
                 stage.footer,

@@ -46,13 +46,14 @@ def _entry(character: Character, settings: Settings) -> Markdown:
     }
     return lines(
         md("**{name}**", name=character.name),
-        md("-# Endurance {e} · wind {w}", e=_bar(stamina.endurance), w=_bar(stamina.wind)),
+        _bar("endurance", stamina.endurance),
+        _bar("wind", stamina.wind),
         conditions.listed_for(character, settings),
         small(plain(" · ".join(fact for fact, applies in facts.items() if applies))),
     )
 
 
-def _bar(gauge: Gauge) -> str:
+def _bar(name: str, gauge: Gauge) -> Markdown:
     left = 1 - gauge.spent
     full = math.ceil(left * _CELLS)
-    return f"{'▰' * full}{'▱' * (_CELLS - full)} {float(left):.0%}"
+    return Markdown(f"-# {'▰' * full}{'▱' * (_CELLS - full)} {name} {float(left):.0%}")

@@ -28,7 +28,7 @@ def card(creature: Creature, settings: Settings, news: Markdown | None = None) -
         "Passive Perception": creature.passive_perception,
         "Immune": ", ".join(creature.immune),
         "Morale": f"{nerve}, which holds {holds} of the time",
-        "Nature, for after an escape": creature.nature,
+        "Nature": f"{creature.nature}, which says if it gives chase",
     }
     heading = md(
         "### {name}\n-# {what}", name=creature.name, what=" · ".join(filter(None, [kind, rating]))

@@ -69,7 +69,7 @@ async def test_a_whole_evening(game, dice):
     await gm.choose("Change the chase", "Call it: the quarry gets away")
     status = (await ash.type("exhaustion status", who="Ash")).private
     assert "**Exhaustion 2:** disadvantage on checks; speed 15 ft" in status
-    assert "wind ▱▱▱▱▱ 0%" in status
+    assert "▱▱▱▱▱ wind 0%" in status
 
     await gm.press("Breather")
     assert "**Ash**: −1 exhaustion, now level 1" in game.card.text

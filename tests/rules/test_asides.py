@@ -10,7 +10,6 @@ from bot.rules.aside.fear_save import FearReason, FearSave
 from bot.rules.aside.held_breath import HeldBreath
 from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
 from bot.rules.aside.resting import Resting
-from bot.rules.aside.scene import AsideReason
 from bot.rules.cast import BringBack
 from bot.rules.rolls.actions import GoOn, RollOne, RuleOnDeath, SetDC
 from bot.rules.rolls.scene import RoundReason
@@ -106,7 +105,7 @@ def test_retainers_hold_one_roll_to_their_own_scores_or_roll_each():
 
 def test_a_round_of_drinks():
     play = Play(Drinking, plain_party(3)).do(Answer(yes=True), 9, by=player(1))
-    assert refusal(play.do, Answer(yes=True), by=player(1)) is AsideReason.NOT_ASKED
+    assert refusal(play.do, Answer(yes=True), by=player(1)) is RoundReason.NOT_ASKED
     play.do(Answer(yes=False), by=player(2)).do(Answer(yes=True), 10, by=player(3))
     assert [(c.intoxication, c.portions, c.temp_hp) for c in play.party.characters] == [
         (1, 1, 1),

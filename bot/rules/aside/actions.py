@@ -4,17 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bot.rules.rolls.actions import RollAction, RollEvent
+from bot.rules.rolls.actions import ForCharacters, RollAction, RollEvent
 from bot.rules.scene import Action, Event
 
 
-class Answer(Action):
+class Answer(ForCharacters):
     """Say yes or no to the scene's one question, such as whether to drink."""
 
     do: Literal["answer"] = "answer"
     yes: bool
-    character: int | None = None  # or else all of the actor's own
-    rest: bool = False  # or, from the GM, everyone who has not answered
 
 
 class Force(Action):

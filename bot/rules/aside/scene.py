@@ -19,7 +19,6 @@ class AsideReason(Reason):
         "Nobody there is conscious, so nothing has started."
         " If my hit points are out of date, `/party edit` corrects them."
     )
-    NOT_ASKED = "You are not being asked that just now. The card shows who it is waiting for."
 
 
 class Aside(Rolling):
@@ -98,21 +97,7 @@ class Aside(Rolling):
         return step.then(step.scene._roll_all(party, actor, dice, theirs))
 
     def _answering(self, party: Party, actor: Actor, action: Answer) -> list[Character]:
-        self.must_take_part(party, actor)
-        undecided = self.undecided(party)
-        if action.rest:
-            actor.must_be_gm()
-            meant = undecided
-        elif action.character is not None:
-            actor.must_act_for(party.get(action.character))
-            meant = [c for c in undecided if c.id == action.character]
-        else:
-            meant = list(filter(actor.runs, undecided))
-            if undecided and not meant and actor.gm:
-                raise Refusal(SceneReason.FOR_PLAYERS)
-        if not meant:
-            raise Refusal(AsideReason.NOT_ASKED)
-        return meant
+        return self._meant(party, actor, action, self.undecided(party))
 
     def _next(self, party: Party, **changes: object) -> Self:
         """Put this round's rolls on show, and open another. Only a no is remembered."""

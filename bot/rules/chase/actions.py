@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.rules.abilities import Ability, Stat
 from bot.rules.chase.course import Cover
-from bot.rules.rolls.actions import RollAction
+from bot.rules.rolls.actions import ForCharacters, RollAction
 from bot.rules.scene import Action
 
 Ruling = Literal["escaped", "caught", "overland"]
@@ -27,13 +27,9 @@ class Decide(Action):
     choice: str
 
 
-class Choose(Action):
-    """Answer what each character decides alone."""
-
+class Choose(ForCharacters):
     do: Literal["choose"] = "choose"
     choice: str
-    character: int | None = None  # or else all of the actor's own
-    rest: bool = False  # or, from the GM, everyone who has not chosen
 
 
 class Carry(Action):

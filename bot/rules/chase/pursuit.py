@@ -11,7 +11,6 @@ from bot.rules.chase.actions import CallHelpers, HoldRerolls, LineUp, Ruling, Sp
 from bot.rules.chase.events import Happened, Twist, Verdict
 from bot.rules.chase.groups import Group, OutOfSight, Place
 from bot.rules.chase.outcome import End, Fate, Why
-from bot.rules.chase.scene import ChaseReason
 from bot.rules.dice import Dice
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.actions import Reconsidered
@@ -224,7 +223,7 @@ class Pursuit(OutOfSight):
         choices = self.choices(party)
         runners = [c for c in self.running(party, group) if c.id in choices] if group else []
         if group is None or not any(map(actor.may_act_for, runners)):
-            raise Refusal(ChaseReason.NOT_ASKED)
+            raise Refusal(RoundReason.NOT_ASKED)
         sides = [
             (c, Role.HAMMER if action.hammer >> group.members.index(c.id) & 1 else Role.ANVIL)
             for c in runners

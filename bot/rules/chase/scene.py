@@ -38,7 +38,6 @@ class ChaseReason(Reason):
     GMS_OPTIONS = "Only the GM sets helpers, gaps, shelter and cover. Leave those options out."
     DECIDED = "That vote has closed. The card shows what is being asked now."
     OTHER_GROUP = "That vote is only for {names}."
-    NOT_ASKED = "That choice is not yours just now. The card shows who it is waiting for."
 
 
 @dataclass(frozen=True)
@@ -235,20 +234,9 @@ class Chase(Rolling):
         return Step(scene, party, (chose,))
 
     def _choosers(self, party: Party, actor: Actor, action: Choose) -> list[Character]:
-        self.must_take_part(party, actor)
         able = [party.get(c) for c, can in self.choices(party).items() if action.choice in can]
-        if action.rest:
-            actor.must_be_gm()
-            meant = [c for c in self.choosing(party) if c in able]
-        elif action.character is not None:
-            actor.must_act_for(party.get(action.character))
-            meant = [c for c in able if c.id == action.character]
-        else:
-            meant = [c for c in able if actor.runs(c)]
-            if able and not meant and actor.gm:
-                raise Refusal(SceneReason.FOR_PLAYERS)
-        if not meant:
-            raise Refusal(ChaseReason.NOT_ASKED)
+        asked = [c for c in self.choosing(party) if c in able] if action.rest else able
+        meant = self._meant(party, actor, action, asked)
         if not (changing := [c for c in meant if self.pick(c.id) != action.choice]):
             raise Refusal(RoundReason.AS_IT_IS)
         return changing

@@ -8,6 +8,13 @@ from bot.rules.rolls.round import Rolled
 from bot.rules.scene import Action, Corrected, Event, Stopped
 
 
+class ForCharacters(Action):
+    """An answer that each character gives alone."""
+
+    character: int | None = None  # or else all of the actor's own
+    rest: bool = False  # or, from the GM, everyone who has not answered
+
+
 class RollMine(Action):
     """Roll everything that the actor's own characters owe, each in the best way."""
 

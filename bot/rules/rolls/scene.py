@@ -4,7 +4,7 @@ A subclass says what a round calls for, and what follows when it closes. This do
 """
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar, Self
 
 from bot.rules import cast, entry, names, typed_dice
@@ -16,6 +16,7 @@ from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import (
     DCSet,
     DeathRuled,
+    ForCharacters,
     GoOn,
     Grant,
     Granted,
@@ -36,6 +37,7 @@ MAX_DC = 50
 
 class RoundReason(Reason):
     NOTHING_OWED = "You have nothing to roll just now. The card shows who it is waiting for."
+    NOT_ASKED = "You have answered, or are not being asked. The card shows who it is waiting for."
     ALREADY_ROLLED = "{name} has already made that roll. The GM can undo it."
     NO_SUCH_WAY = "That is not one of the ways to make this roll."
     NO_INSPIRATION = "{name} has no Inspiration to spend on advantage."
@@ -203,6 +205,25 @@ class Rolling(Scene):
     def may_inspire(self, character: Character | None) -> bool:
         """Say whether Inspiration can be spent before a roll, as the 2014 rules have it."""
         return self.settings.edition == "2014" and character is not None and character.inspiration
+
+    def _meant(
+        self, party: Party, actor: Actor, action: ForCharacters, asked: Sequence[Character]
+    ) -> list[Character]:
+        """Find which of those who are being asked an answer is for."""
+        self.must_take_part(party, actor)
+        if action.rest:
+            actor.must_be_gm()
+            meant = list(asked)
+        elif action.character is not None:
+            actor.must_act_for(party.get(action.character))
+            meant = [character for character in asked if character.id == action.character]
+        else:
+            meant = list(filter(actor.runs, asked))
+            if asked and not meant and actor.gm:
+                raise Refusal(SceneReason.FOR_PLAYERS)
+        if not meant:
+            raise Refusal(RoundReason.NOT_ASKED)
+        return meant
 
     def _guard_roll(self, party: Party, actor: Actor, action: RollOne) -> None:
         self.must_take_part(party, actor)

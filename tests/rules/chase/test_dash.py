@@ -6,7 +6,7 @@ from bot.rules.chase.actions import OrderFoes, RunOn, SetCover
 from bot.rules.chase.complications import TABLES
 from bot.rules.chase.course import Course
 from bot.rules.chase.dash import Dash
-from bot.rules.chase.scene import ChaseReason
+from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import Terrain
 from tests.rules.chase.play import Play, plain_party
 from tests.rules.table import party_of, refusal
@@ -35,7 +35,7 @@ def test_a_dash_is_twice_a_move():
 def test_a_choice_cannot_be_changed_once_its_die_is_thrown():
     assert (
         refusal(dash(plain_party(2)).choose("dash", "A", 1).choose, "move", "A")
-        is ChaseReason.NOT_ASKED
+        is RoundReason.NOT_ASKED
     )
 
 

@@ -378,10 +378,12 @@ def test_twice_as_fast_is_hopeless(speed, warning):
 
 @pytest.mark.parametrize("terrain", ["city", "hills", "open"])
 @pytest.mark.parametrize("fleeing", [True, False])
-def test_an_even_race_ends_within_ten_presses(terrain, fleeing):
+@pytest.mark.parametrize("constitutions", [(10,) * 5, (8, 12, 14, 14, 16)])
+def test_an_even_race_ends_within_ten_presses(terrain, fleeing, constitutions):
     """Each player left after a catch presses for themselves."""
+    sheets = {f"C{n}": {"abilities": f"10 10 {c} 10 10 10"} for n, c in enumerate(constitutions)}
     for seed in range(40):
-        play, presses = race(plain_party(5), terrain=terrain, fleeing=fleeing), 0
+        play, presses = race(party_of(**sheets), terrain=terrain, fleeing=fleeing), 0
         dice = SeededDice(seed)
         while not play.scene.over:
             choosing = play.scene.choosing(play.party)

@@ -103,7 +103,7 @@ def test_neither_side_may_be_empty_and_sides_are_fixed_by_the_first_roll():
     play = pursuit(3).decide("split").choose("hammer", "ABC")
     assert play.owed == []
     play.choose("anvil", "C").do(RollMine(), P, by=player(1))
-    assert refusal(play.choose, "anvil", "B") is ChaseReason.NOT_ASKED
+    assert refusal(play.choose, "anvil", "B") is RoundReason.NOT_ASKED
 
 
 def test_a_line_up_from_a_player_leaves_others_choices_alone():
@@ -197,7 +197,7 @@ def test_the_gm_can_call_it(result, end):
 def test_a_newcomer_reopens_no_side_for_someone_who_has_rolled():
     play = split(pursuit(2), "A", "B").do(RollMine(), F, by=player(1))
     play.party = play.party.having(character(id=3, name="C"))
-    assert refusal(play.edit("C").choose, "anvil", "A") is ChaseReason.NOT_ASKED
+    assert refusal(play.edit("C").choose, "anvil", "A") is RoundReason.NOT_ASKED
     assert [call.roller for call in play.choose("anvil", "C").scene.owed(play.party)] == [2, 3]
 
 
