@@ -233,6 +233,24 @@ async def test_a_card_goes_out_in_words_when_its_picture_is_refused(runners):
     assert runners.card.pictures == []
 
 
+async def test_a_first_card_goes_out_in_words_too(runners):
+    for path in ("/interactions/*", "/channels/*"):
+        runners.env.inject_error("POST", path, status=403, code=50013)
+    await start(runners, "footrace")
+    assert ("Gap: 30 ft" in runners.card.text, runners.card.pictures) == (True, [])
+
+
+async def test_more_offers_a_second_chance_on_a_roll_that_passed(runners, dice):
+    await runners.set("Edition", "2024")
+    await runners.gm.type("party edit", character="Esk", inspiration=True)
+    await start(runners, "footrace", who="Della, Esk")
+    dice.load(9, 18)
+    await runners.esk.press("Roll")
+    await runners.esk.press("More")
+    await runners.esk.press("Reroll")
+    assert "Strength 18 +1 = 19 (rerolled 9)" in runners.card.text
+
+
 async def test_an_even_footrace_by_run_on_then_undo_and_a_rest(game, dice):
     await game.campaign({"Ash": "10"})
     await start(game, "footrace", "CR 1")

@@ -374,3 +374,19 @@ async def test_twenty_drinkers_all_fit(game, dice):
     dice.load(*[F] * 20)
     await game.behind_the_screen("Drink")
     assert game.card.text.count("vs 10 ✗") == game.card.text.count("+1 intoxication") == 20
+
+
+@pytest.mark.parametrize(
+    ("command", "option", "typed", "first"),
+    [
+        ("check group", "skill", "Athletics 15, acr", "Athletics 15, Acrobatics"),
+        ("check one", "character", "de", "Della"),
+        ("morale check", "foes", "ret", "Retainers"),
+        ("morale drink", "who", "Esk, b", "Esk, Brenna"),
+        ("exhaustion exert", "load", "very", "very heavy"),
+        ("exhaustion rest", "who", "c", "Corin"),
+        ("foe show", "name", "ogr", "Ogre"),
+    ],
+)
+async def test_suggestions(party, command, option, typed, first):
+    assert (await party.gm.suggestions(command, option, typed))[0] == first

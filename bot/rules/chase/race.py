@@ -15,6 +15,7 @@ from bot.rules.chase.field import Due, Field, Mark, Orders, Racer, Stage
 from bot.rules.chase.outcome import End, Why
 from bot.rules.chase.scene import Chase
 from bot.rules.dice import Dice
+from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import RuleOnDeath
 from bot.rules.rolls.round import Call, Round
@@ -204,7 +205,8 @@ class Race(Chase):
         def worse(racer: Racer) -> bool:
             """Stopping for every level would make a long race a bore, so stop for these."""
             level = racer.stamina.exhaustion
-            return level > max(levels.values()) or level >= levels[racer] + 2
+            first = level > 0 and not any(levels.values())
+            return first or level >= levels[racer] + 2 or level == DEADLY
 
         warned = at_risk()
         while field.why is None and field.stage not in ("choose", "undecided"):

@@ -138,3 +138,10 @@ def test_run_on_stops_when_the_free_dashes_do():
 def test_taking_the_cover_away_fails_the_stealth_still_owed():
     play = dash(cover="thick").choose("dash", "A", CLEAR, CLEAR).do(SetCover(cover="none"))
     assert (play.ending, play.scene.beat) == (None, 2)
+
+
+def test_a_dungeons_corners_break_the_line_of_sight_and_open_ground_does_not():
+    for terrain, rolls in [("dungeon", 1), ("open", 0)]:
+        assert (
+            len(dash(terrain=terrain, cover=None).choose("dash", "A", CLEAR, CLEAR).owed) == rolls
+        )

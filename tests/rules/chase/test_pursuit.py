@@ -214,3 +214,13 @@ def test_an_odd_score_can_lift_a_search_to_the_next_size():
     assert coin.roll(14, 4).scene.search.rerolls == 2
     add = SecondChance(roller=1, purpose="search", take="add")
     assert budget.roll(19).do(add).scene.search.rerolls == 3
+
+
+def test_the_rerolls_leave_with_their_leader():
+    play = pursuit(2, helpers=True).roll(20).edit("A", away=True)
+    assert play.roll(F).scene.beat == 2
+
+
+def test_a_line_up_is_for_the_group_itself():
+    play = pursuit(3).decide("split").edit("C", hp=0)
+    assert refusal(play.do, LineUp(group=1, hammer=1), by=player(3)) is RoundReason.NOT_ASKED

@@ -205,3 +205,14 @@ def test_bad_own_dice(how, reason):
 def test_own_dice_can_be_switched_off():
     play = slipping(settings={"own_dice": "off"})
     assert refusal(play.do, more(own="12")) is RoundReason.OWN_DICE_OFF
+
+
+def test_rerolling_a_typed_total_rolls_afresh():
+    play = slipping(inspiration=True, settings={"edition": "2024"}).do(more(own="total 4"))
+    assert working(play.do(again("reroll"), 12)) == "Stealth 12 +0 = 12 vs 10 ✓ (rerolled 4)"
+
+
+def test_the_gm_can_take_an_edge_back():
+    play = slipping().do(Grant(roller=1, edge="disadvantage")).do(Grant(roller=1))
+    assert play.owed[0].edge is None
+    assert refusal(play.do, Grant(roller=1)) is RoundReason.AS_IT_IS
