@@ -271,3 +271,16 @@ def test_bad_weather_drains_more_for_each_roll_but_adds_none():
 def test_a_failed_fear_save_stands_if_its_roller_then_falls():
     play = Play(FearSave, plain_party(2), "an assassin").do(RollOne(roller=1, purpose="fear"), F)
     assert list(afraid(play.edit("A", hp=0).roll(P))) == ["A"]
+
+
+def test_a_retainers_level_does_not_shrink_a_horde():
+    assert (
+        len(Play(FearSave, party_of(A={}, B={"level": 5, "retainer": True}), "16 bandits").owed)
+        == 1
+    )
+
+
+@pytest.mark.parametrize(("setting", "temp_hp"), [("first", 4), ("last", 0)])
+def test_temporary_hit_points_keep_nobody_awake_without_air(setting, temp_hp):
+    play = Play(HeldBreath, plain_party(1, temp_hp=4), settings={"temp_hp": setting})
+    assert (play.do(Wait(until=66))["A"].hp, play["A"].temp_hp) == (0, temp_hp)

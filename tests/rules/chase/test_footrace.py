@@ -427,3 +427,22 @@ def test_foes_break_away_by_the_same_rule():
         "caught",
         "held",
     )
+
+
+def test_going_overland_starts_at_a_furlong_or_more():
+    play = race(foes="a skeleton", escape_at=0)
+    play.scene = play.scene.but(stage="undecided")
+    assert play.do(CallIt(result="overland")).scene.sequel.course.gap == 1
+
+
+def test_fearless_foes_tire_but_never_give_up():
+    play = race()
+    fearless = play.scene.foes[0].but(creature=creature("bandit").but(immune=["frightened"]))
+    winded = play.scene.rivals[0].but(stamina=WINDED)
+    play.scene = play.scene.but(situation={"foes": [fearless]}, rivals=[winded])
+    assert (play.roll(10, 15).scene.rivals[0].stamina.exhaustion, play.ending) == (1, None)
+
+
+def test_one_fast_runner_does_not_make_it_hopeless():
+    play = race(party_of(A={"speed": 60}, B={"speed": 55}))
+    assert play.scene.hopeless(play.scene.field(play.party)) is None

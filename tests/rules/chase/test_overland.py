@@ -171,3 +171,7 @@ def test_pursuers_leave_their_fallen_behind_without_a_vote():
     play = overland(party_of(A={}, B={}, C="0/9"), gap=5, fleeing=False).edit("B", hp=0)
     assert [c.name for c in play.scene.polls(play.party)[0].voters] == ["A"]
     assert press_on(play, 6, 1).ends == {"caught_up": "A", "trailing": "B", "behind": "C"}
+
+
+def test_a_night_march_rolls_twice_but_checks_once():
+    assert levels(overland(leg="day", foes="a skeleton").decide("night").roll(15, 15, 20)) == [1]
