@@ -19,6 +19,7 @@ from bot.ui.text import md
 
 # After this many messages, a card counts as having scrolled away.
 BURIED_UNDER = 6
+_CARD_HEIGHT = 3  # what another scene's card counts as, in messages
 
 _UNDONE = md("-# ↩️ The GM undid the last step.")
 
@@ -41,11 +42,12 @@ class Painter:
         self._scenes = scenes
         # Edits that overlapped could land out of order, so each card is painted by one at a time.
         self._turns: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
-        self._messages_below: dict[int, int] = {}  # by channel, while a scene runs there
+        self._messages_below: dict[int, dict[int, int]] = {}  # by channel and running scene
 
-    def notice_message(self, channel: int) -> None:
-        if channel in self._messages_below:
-            self._messages_below[channel] += 1
+    def notice_message(self, channel: int, tall_as: int = 1) -> None:
+        below = self._messages_below.get(channel, {})
+        for scene_id in below:
+            below[scene_id] += tall_as
 
     async def report(
         self, press: Press, outdated: Sequence[int], answer: Card | None = None
@@ -83,13 +85,15 @@ class Painter:
                 await self._scenes.place(guild, record.id, Placement(revision=record.revision))
                 return
             easel = Easel(self._client, record.channel, record.id, press)
-            self._messages_below.setdefault(record.channel, 0)
+            self._messages_below.setdefault(record.channel, {}).setdefault(record.id, 0)
             try:
                 await self._paint(guild, sitting, easel, move)
             except discord.HTTPException as error:
                 log.warning("Could not paint scene %d of guild %d: %s", scene_id, guild, error)
-            if record.scene.over and not record.scene.beside:
-                self._messages_below.pop(record.channel, None)
+            if record.scene.over:
+                del self._messages_below[record.channel][record.id]
+                if not self._messages_below[record.channel]:
+                    del self._messages_below[record.channel]
 
     async def _paint(self, guild: int, sitting: Sitting, easel: Easel, move: bool) -> None:
         record, placed = sitting.record, sitting.record.placement
@@ -102,7 +106,7 @@ class Painter:
         picture = await self.picture(sitting)
         asides = dict(placed.asides)
         news = placed.prompt != record.prompt or not picture.calls.keys() <= asides.keys()
-        buried = self._messages_below.get(record.channel, 0) >= BURIED_UNDER
+        buried = self._messages_below[record.channel][record.id] >= BURIED_UNDER
         if message is None:
             # A scene's first card is a new message, and can do its own calling.
             pings = [user for call in picture.calls.values() for user in call.pings]
@@ -111,7 +115,8 @@ class Painter:
         elif move or (news and buried) or not await easel.edit(message, picture.card):
             message = await easel.move(message, picture.card)
         if message != placed.message:
-            self._messages_below[record.channel] = 0
+            self.notice_message(record.channel, _CARD_HEIGHT)
+            self._messages_below[record.channel][record.id] = 0
         wanted = {**picture.calls, **{f"{message}+{n}": c for n, c in enumerate(picture.overflow)}}
         asides = await easel.arrange(asides, wanted)
         placement = Placement(

@@ -44,12 +44,11 @@ async def test_a_whole_evening(game, dice):
     async def odds():
         return (await gm.type("chase odds", foes="an ogre")).private
 
-    race = game.card
     fresh = await odds()
     # Each passes DC 15 at 0.3, and one of the two is enough.
     assert "Together: **51.0%** in one try" in fresh
     assert "Chance: 75%" in await ashs_chance()
-    await gm.press("GM", on=race)
+    await gm.press("GM", on=gm.screen("Run on"))
     dice.load(16, 16, 20, 2)
     await gm.press("Roll for everyone left")
     panel = gm.screen("Undo")
@@ -62,7 +61,7 @@ async def test_a_whole_evening(game, dice):
     assert await odds() == fresh
     assert "Chance: 75%" in await ashs_chance()
 
-    await gm.press("GM", on=race)
+    await gm.press("GM", on=gm.screen("Run on"))
     dice.load(16, 16, 20, 2, 20, 20, 20, 20, 2)
     await gm.press("Roll for everyone left")
     await gm.press("Roll for everyone left")
@@ -390,3 +389,13 @@ async def test_twenty_drinkers_all_fit(game, dice):
 )
 async def test_suggestions(party, command, option, typed, first):
     assert (await party.gm.suggestions(command, option, typed))[0] == first
+
+
+async def test_a_card_buried_under_other_cards_moves_down_at_its_next_question(party):
+    await party.gm.type("escape propose", foes="4 goblins")
+    vote = party.card
+    for _ in range(2):
+        await party.gm.type("morale check")
+    await party.gm.press("GM", on=vote)
+    await party.gm.press("Vote Flee for everyone left")
+    assert party.card.text.startswith("## The party flees")

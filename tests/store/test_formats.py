@@ -28,6 +28,8 @@ async def test_the_worked_escape_is_finished_from(version, tmp_path):
 
     async with open_database(tmp_path / "old.db") as database:
         table = Table(database, FairDice())
+        kept = [creature.name for creature in await table.creatures.own(gm())]
+        assert kept == ["Mire Hag"] * (version >= 2)
         record = (await table.scenes.look(gm()))[0].record
         answer = {"do": "agree", "request": str(record.scene.progress.asked), "spare_to": "4"}
         assert (await table.scenes.play(gm(), record.id, record.prompt, answer)).scene.over
