@@ -6,6 +6,7 @@ from typing import ClassVar
 from bot.rules.abilities import Ability
 from bot.rules.aside.exertion import STAMINA, Exertion, Folded
 from bot.rules.character import Character
+from bot.rules.rolls.round import Call
 from bot.rules.stamina import folded_check_passes
 from bot.ui import conditions, rolling
 from bot.ui.aside import AsideView
@@ -23,6 +24,7 @@ _FOLDED = (
 
 
 class ExertionView(AsideView[Exertion]):
+    laborious: ClassVar[bool] = True  # a long task is costed roll by roll
     labels: ClassVar[rolling.Labels] = {STAMINA: "Stamina"}
     answers: ClassVar[Mapping[bool, str]] = {True: "Push on", False: "Stop"}
 
@@ -40,7 +42,11 @@ class ExertionView(AsideView[Exertion]):
 
     def body(self, stage: Stage[Exertion]) -> Sequence[Block]:
         scene = stage.scene
-        each = (self._line(stage, character) for character in scene.cast(stage.party))
+        owed = {call.roller: call for call in scene.owed(stage.party)}
+        each = (
+            self._line(stage, character, owed.get(character.id))
+            for character in scene.cast(stage.party)
+        )
         segment = spoken(scene.effort.harder(scene.harsh).segment // scene.times)
         rule = md(_FOLDED if scene.duration.in_rolls else _RULE, segment=segment)
         return [lines(rule, *each), _lately(scene)]
@@ -56,7 +62,7 @@ class ExertionView(AsideView[Exertion]):
     def next_steps(self, stage: Stage[Exertion]) -> list[Button]:
         return conditions.rest_buttons(stage)
 
-    def _line(self, stage: Stage[Exertion], character: Character) -> Markdown:
+    def _line(self, stage: Stage[Exertion], character: Character, owed: Call | None) -> Markdown:
         scene = stage.scene
         if character not in scene.asked(stage.party):
             return _standing(scene, character)
@@ -79,9 +85,8 @@ class ExertionView(AsideView[Exertion]):
         done = scene.spent.get(character.id)
         facts = [f"{_amount(scene, done)} done"] if done else []
         facts += [price] if cost.row is scene.effort else [f"counts as {cost.row}", price]
-        owed = [call for call in scene.owed(stage.party) if call.roller == character.id]
         if owed and scene.settings.odds_are_public and not scene.duration.in_rolls:
-            facts.append(f"{percent(float(owed[0].ways[owed[0].best].chance()))} to pass")
+            facts.append(f"{percent(float(owed.ways[owed.best].chance()))} to pass")
         facts += [f"exhaustion {character.stamina.exhaustion}"] * bool(character.stamina.exhaustion)
         mark = "⏳" if character in scene.undecided(stage.party) else "💪"
         return md(

@@ -1,7 +1,8 @@
 """A stretch of effort. Everyone hears the cost first, and can stop after each check."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import ClassVar, Self
 
 from pydantic import Field
@@ -75,21 +76,27 @@ class Exertion(Aside):
             if character.pace(self.settings) and not self.overloaded(character)
         ]
 
+    def row(self, character: Character) -> Effort:
+        constitution = character.score(Ability.CON)
+        return self._stamina(character).row(self.effort, constitution, harsh=self.harsh)
+
+    def free(self, character: Character) -> int:
+        """Give how much of what is left needs no check."""
+        left = self.left(character)
+        if self.duration.in_rolls:
+            rolls = islice(self._roll_by_roll(character), left)
+            return next((done for done, (_, due) in enumerate(rolls) if due), left)
+        if not self._exerted(character, left)[1]:
+            return left
+        constitution = character.score(Ability.CON)
+        return self._stamina(character).free_seconds(self.effort, constitution, harsh=self.harsh)
+
     def cost(self, character: Character) -> Cost:
-        stamina, constitution = self._stamina(character), character.score(Ability.CON)
-        left, row = self.left(character), stamina.row(self.effort, constitution, harsh=self.harsh)
-        after, unpaid = self._exerted(character, left)
-        if not unpaid:
-            free = left
-        elif self.duration.in_rolls:
-            free = left - len(unpaid)
-        else:
-            free = stamina.free_seconds(self.effort, constitution, harsh=self.harsh)
-        return Cost(row, free, len(unpaid), after)
+        after, unpaid = self._exerted(character, self.left(character))
+        return Cost(self.row(character), self.free(character), len(unpaid), after)
 
     def calls(self, party: Party) -> list[Call]:
-        costs = ((character, self.cost(character)) for character in self.asked(party))
-        return [self._call(character, cost.row) for character, cost in costs if not cost.free]
+        return [self._call(c, self.row(c)) for c in self.asked(party) if not self.free(c)]
 
     def _call(self, character: Character, row: Effort) -> Call:
         if self.duration.in_rolls:
@@ -116,13 +123,16 @@ class Exertion(Aside):
         stamina, constitution = self._stamina(character), character.score(Ability.CON)
         if not self.duration.in_rolls:
             return stamina.exert(self.effort, amount, constitution, harsh=self.harsh)
-        unpaid: list[Effort] = []
-        for _ in range(amount):
+        rolls = list(islice(self._roll_by_roll(character), amount))
+        return rolls[-1][0] if rolls else stamina, [row for _, due in rolls for row in due]
+
+    def _roll_by_roll(self, character: Character) -> Iterator[tuple[Stamina, list[Effort]]]:
+        stamina, constitution = self._stamina(character), character.score(Ability.CON)
+        while True:
             due: list[Effort] = []
             for _ in range(self.times):
                 stamina, due = stamina.exert_for_a_roll(self.effort, constitution, harsh=self.harsh)
-            unpaid += due  # a roll has one die, so one check however much it drains
-        return stamina, unpaid
+            yield stamina, due  # a roll has one die, so one check however much it drains
 
     def _segment(self, character: Character, row: Effort) -> int:
         """Give what one check covers. It ends early where a long day turns a row harder."""
@@ -135,17 +145,18 @@ class Exertion(Aside):
         """Take everyone who pushed on as far as is free, or else through one check."""
         changed, spent, folded = party, dict(self.spent), []
         for character in self.asked(party):
-            cost, rolled = self.cost(character), self.round.of(character.id, STAMINA)
-            amount = cost.free or self._segment(character, cost.row)
+            free, row = self.free(character), self.row(character)
+            rolled = self.round.of(character.id, STAMINA)
+            amount = free or self._segment(character, row)
             stamina, _ = self._exerted(character, amount)
-            if rolled and not cost.free:
+            if rolled and not free:
                 passed = rolled.roll.passed
                 if self.duration.in_rolls:
                     die = rolled.roll.faces[0] if rolled.roll.faces else dice.roll(20)
                     score = character.score(Ability.CON)
                     folded.append(Folded(name=character.name, die=die, constitution=score))
                     passed = folded_check_passes(die, score)
-                stamina = stamina.checked(cost.row, passed=passed)
+                stamina = stamina.checked(row, passed=passed)
             spent[character.id] = spent.get(character.id, 0) + amount
             changed = changed.having(character.with_stamina(stamina, self.settings))
         collapsed = {c.id: False for c in changed.characters if c.stamina.exhaustion == DEADLY}
