@@ -147,6 +147,10 @@ class Roll(Value):
     def _odd(self) -> bool:
         return self.nudged or (self.coin or 0) >= _COIN_WINS_FROM
 
+    def first_die(self, dice: Dice) -> int:
+        """Give the die that a folded check reads. A typed total gets one of its own."""
+        return self.faces[0] if self.faces else dice.roll(20)
+
     def tossed(self, dice: Dice) -> Self:
         """Toss the odd score's coin. Under a secret DC it always is, or it would give that away."""
         check = self.check

@@ -146,7 +146,8 @@ def plain(text: str, what: str, limit: int = MAX_TYPED) -> str:
     return re.sub("[−–—]", "-", line)
 
 
-def number(text: str, what: str, low: int, high: int, unit: str = "") -> int:
+def number(typed: str | int, what: str, low: int, high: int, unit: str = "") -> int:
+    text = str(typed)
     found = re.fullmatch(
         rf"(?:{unit})?\.? ?([+-]?) ?([0-9]+)(?:st|nd|rd|th)? ?(?:{unit})?\.?", plain(text, what)
     )

@@ -191,6 +191,11 @@ class Stamina(Value):
         return self.but(seconds_today=self.seconds_today + seconds, **drained), [row] * unpaid
 
 
+def highest_safe_die(constitution: int) -> int:
+    """Give the most that a folded check can show. A 20 always fails."""
+    return min(19, constitution)
+
+
 def folded_check_passes(die: int, constitution: int) -> bool:
     """Read a stamina check from the first die of the task's own roll."""
-    return die <= constitution and die != 20
+    return die <= highest_safe_die(constitution)

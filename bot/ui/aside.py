@@ -128,7 +128,7 @@ class AsideView(SceneView[A]):
             case Waited():
                 return md("{seconds} seconds passed.", seconds=event.seconds)
             case Concluded():
-                return plain(self.concluded) or None
+                return plain(self.concluded)
         return rolling.recount(event)
 
     def _each(self, characters: Iterable[Character]) -> list[tuple[Character, str, Action]]:

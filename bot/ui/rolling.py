@@ -34,7 +34,7 @@ from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, Text
 from bot.ui.roster import INSPIRED, inspiration
 from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, clip, join, md, plain
+from bot.ui.text import Markdown, clip, join, lines, md, plain
 
 # What a scene calls each purpose that it rolls for, and each way that is more than a skill.
 Labels = Mapping[str, str]
@@ -89,6 +89,11 @@ def result(rolled: Rolled) -> Markdown:
     said = md("\n-# “{words}”", words=clip(rolled.words, _WORDS_SHOWN)) if rolled.words else None
     done = md("{mark} **{name}** · {roll}", mark=mark, name=rolled.name, roll=working(rolled))
     return join("", [done, said])
+
+
+def in_small(rolls: Iterable[Rolled]) -> Markdown:
+    """Show rolls that are over and done with."""
+    return lines(*(md("-# {name}: {roll}", name=r.name, roll=working(r)) for r in rolls))
 
 
 def assumed(rollers: Iterable[Character], foes: Iterable[Foes] = ()) -> Markdown | None:

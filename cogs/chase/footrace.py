@@ -9,6 +9,7 @@ from bot.rules.chase.field import Field, Racer
 from bot.rules.chase.footrace import DISTRACTION, LEAST_DC, STRIDE, Footrace, Ground
 from bot.rules.rolls.round import Call
 from bot.rules.scene import Action, Actor
+from bot.rules.stamina import highest_safe_die
 from bot.ui.card import Button, Card, Form, Option, PickField, TextField
 from bot.ui.rolling import at_dc
 from bot.ui.stage import Stage
@@ -66,7 +67,7 @@ class FootraceView(SprintView[Footrace]):
     def reserve(self, scene: Footrace, racer: Racer) -> str:
         if not scene.at_risk(racer):
             return f"wind {scene.wind(racer)}"
-        return f"💨 a d20 over {min(19, racer.constitution)} exhausts"
+        return f"💨 a d20 over {highest_safe_die(racer.constitution)} exhausts"
 
     def cause(self, scene: Footrace, call: Call) -> str:
         return "" if call.purpose == STRIDE else super().cause(scene, call)

@@ -12,6 +12,7 @@ from bot.rules.chase.scene import Poll
 from bot.rules.d20 import signed
 from bot.rules.names import listed
 from bot.rules.scene import Action
+from bot.rules.stamina import highest_safe_die
 from bot.rules.vote import Ballot
 from bot.ui import rolling
 from bot.ui.card import Block
@@ -111,7 +112,9 @@ def _strain(scene: Overland, field: Field) -> Markdown:
     worst = min((racer.sheet.modifier(Ability.CON) for racer in running), default=0)
     slowest = listed(racer.sheet.name for racer in scene.slowest(field.party))
     at_risk = [
-        f"{r.sheet.name} (over {min(19, r.constitution)})" for r in running if scene.at_risk(r)
+        f"{r.sheet.name} (over {highest_safe_die(r.constitution)})"
+        for r in running
+        if scene.at_risk(r)
     ]
     tired = [
         f"{r.sheet.name} {r.stamina.exhaustion}"

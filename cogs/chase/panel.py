@@ -32,7 +32,7 @@ def blocks(
     """List every control. The rules empty those that do not apply now."""
     scene: Chase = stage.scene
     if scene.over:
-        return [_arrivals(scene), list(controls)]
+        return [_arrivals(scene)]
     carry = Button("Who carries whom", stage.ask(CARRY))
     rulings = [(f"Call it: {RULINGS[result]}", CallIt(result=result)) for result in scene.rulings]
     return [

@@ -11,7 +11,7 @@ from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.render import ROOM, text_length
 from bot.ui.scenery import Summons, calls, left_out, one_at_a_time, waiting_for
 from bot.ui.stage import Picture, SceneView, Stage
-from bot.ui.text import Markdown, lines, md
+from bot.ui.text import Markdown, lines
 from cogs.chase import asking, panel, result, wording
 
 C = TypeVar("C", bound=Chase)
@@ -41,12 +41,7 @@ class ChaseView(SceneView[C]):
         """Give the GM the odds that the card would otherwise show."""
 
     def last_rolls(self, stage: Stage[C]) -> Markdown:
-        return lines(
-            *(
-                md("-# {name}: {roll}", name=r.name, roll=rolling.working(r))
-                for r in stage.scene.last_rolls
-            )
-        )
+        return rolling.in_small(stage.scene.last_rolls)
 
     def buttons(self, stage: Stage[C]) -> list[Button]:
         return [*asking.choice_buttons(stage), *rolling.buttons(stage)]

@@ -73,7 +73,7 @@ class CheckCog(Feature):
         fear: bool = True,
     ) -> None:
         """Everyone rolls, and the successes must reach a number (GM only)"""
-        needed = _number(successes, "number of successes", 1, MAX_SUCCESSES)
+        needed = entry.number(successes, "number of successes", 1, MAX_SUCCESSES)
         await self._ask(press, Rule.COLLECTED, skill, dc, who, seen, about, fear, needed=needed)
 
     @check.command()
@@ -101,9 +101,9 @@ class CheckCog(Feature):
     ) -> None:
         """Round after round, until the successes add up or time runs out (GM only)"""
         task = {
-            "needed": _number(successes, "number of successes", 1, MAX_SUCCESSES),
-            "rounds": _number(rounds, "number of rounds", 1, MAX_ROUNDS),
-            "against": against and _number(against, "rival's modifier", -MAX_BONUS, MAX_BONUS),
+            "needed": entry.number(successes, "number of successes", 1, MAX_SUCCESSES),
+            "rounds": entry.number(rounds, "number of rounds", 1, MAX_ROUNDS),
+            "against": against and entry.number(against, "rival's modifier", -MAX_BONUS, MAX_BONUS),
         }
         await self._ask(press, Rule(rolls), skill, dc, who, seen, about, fear, **task)
 
@@ -150,7 +150,9 @@ class CheckCog(Feature):
         """One character rolls, and each helper adds 1 or 2 (GM only)"""
         roller = choose(await self.table.campaigns.seat(press.caller), character).id
         helpers = {MINOR: minor, SIGNIFICANT: significant}.items()
-        help_ = sum(worth * _number(n, "number of helpers", 0, MAX_COUNT) for worth, n in helpers)
+        help_ = sum(
+            worth * entry.number(n, "number of helpers", 0, MAX_COUNT) for worth, n in helpers
+        )
         await self._ask(
             press, Rule.TEAMWORK, skill, dc, None, seen, about, fear, roller=roller, help=help_
         )
@@ -219,7 +221,3 @@ class CheckCog(Feature):
             fear_in_sight=fear,
             **options,
         )
-
-
-def _number(number: int, what: str, least: int, most: int) -> int:
-    return entry.number(str(number), what, least, most)

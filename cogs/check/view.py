@@ -7,7 +7,6 @@ from bot.rules.aside.actions import Answer, Grade
 from bot.rules.aside.party_roll import CHECK, MINOR, SIGNIFICANT, PartyRoll, Rule
 from bot.rules.d20 import signed
 from bot.rules.names import listed
-from bot.rules.rolls.round import Rolled
 from bot.rules.scene import Actor
 from bot.rules.successes import at_least
 from bot.ui import rolling
@@ -53,7 +52,7 @@ class CheckView(AsideView[PartyRoll]):
         return (
             [now]
             if scene.blind
-            else [now, lines(_progress(scene), *_small(scene.last_rolls), _rival(scene))]
+            else [now, lines(_progress(scene), rolling.in_small(scene.last_rolls), _rival(scene))]
         )
 
     def result(self, stage: Stage[PartyRoll]) -> Sequence[Block]:
@@ -121,7 +120,7 @@ def _odds(stage: Stage[PartyRoll]) -> str:
     if _extended(scene) or scene.ways[0].dc is None:
         return ""
     passed = sum(rolled.roll.passed for rolled in scene.made(stage.party))
-    owed = [float(call.ways[call.best].chance()) for call in scene.owed(stage.party)]
+    owed = [call.chance for call in scene.owed(stage.party)]
     missing = scene.needs(len(scene.calls(stage.party))) - passed
     return f" Chance: {percent(at_least(max(0, missing), owed))}." if owed else ""
 
@@ -138,10 +137,6 @@ def _progress(scene: PartyRoll) -> Markdown | None:
         needed=scene.needed,
         rest=f"after {rounds}{rival}",
     )
-
-
-def _small(rolls: Sequence[Rolled]) -> list[Markdown]:
-    return [md("-# {name}: {roll}", name=r.name, roll=rolling.working(r)) for r in rolls]
 
 
 def _rival(scene: PartyRoll) -> Markdown | None:

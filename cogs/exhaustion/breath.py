@@ -39,11 +39,9 @@ class BreathView(AsideView[HeldBreath]):
             rule = md("-# A Constitution save{dc}, or the fall leaves no breath to hold.", dc=dc)
             return [lines(rule, *(rolling.line(scene, call) for call in scene.calls(stage.party)))]
         rule = md("-# {rule} The GM moves the clock.", rule=_OUT_OF_BREATH[scene.settings.edition])
-        saves = (
-            md("-# {name}: {roll}", name=r.name, roll=rolling.working(r)) for r in scene.last_rolls
-        )
+        saves = None if scene.seconds else rolling.in_small(scene.last_rolls)
         each = (_line(scene, character) for character in scene.cast(stage.party))
-        return [lines(rule, *each, *(() if scene.seconds else saves))]
+        return [lines(rule, *each, saves)]
 
     def buttons(self, stage: Stage[HeldBreath]) -> list[Button]:
         waits = {label: Wait(until=stage.scene.seconds + by) for label, by in _WAITS.items()}

@@ -105,7 +105,7 @@ class ExhaustionCog(Feature):
         self, press: Press, who: str | None = None, strenuous: bool = False, fall: int | None = None
     ) -> None:
         """Start the clock on held breath (GM only)"""
-        feet = None if fall is None else entry.number(str(fall), "fall", 0, MAX_FALL)
+        feet = None if fall is None else entry.number(fall, "fall", 0, MAX_FALL)
         await self.open_scene(press, HeldBreath, None, None, who, strenuous=strenuous, fall=feet)
 
     @exhaustion.command()

@@ -7,7 +7,7 @@ from bot.rules.abilities import Ability
 from bot.rules.aside.exertion import STAMINA, Exertion, Folded
 from bot.rules.character import Character
 from bot.rules.rolls.round import Call
-from bot.rules.stamina import folded_check_passes
+from bot.rules.stamina import folded_check_passes, highest_safe_die
 from bot.ui import conditions, rolling
 from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
@@ -74,7 +74,7 @@ class ExertionView(AsideView[Exertion]):
             left = 1 - cost.after.gauge(cost.row).spent
             price = f"no checks, and ends with {float(left):.0%} {gauge}"
         elif scene.duration.in_rolls:
-            over = min(19, character.score(Ability.CON))
+            over = highest_safe_die(character.score(Ability.CON))
             price = f"{cost.checks} roll{plural} in which a d20 over {over} exhausts"
         else:
             first = scene.round.dcs.get(STAMINA, character.stamina.dc(cost.row))
@@ -86,7 +86,7 @@ class ExertionView(AsideView[Exertion]):
         facts = [f"{_amount(scene, done)} done"] if done else []
         facts += [price] if cost.row is scene.effort else [f"counts as {cost.row}", price]
         if owed and scene.settings.odds_are_public and not scene.duration.in_rolls:
-            facts.append(f"{percent(float(owed.ways[owed.best].chance()))} to pass")
+            facts.append(f"{percent(owed.chance)} to pass")
         facts += [f"exhaustion {character.stamina.exhaustion}"] * bool(character.stamina.exhaustion)
         mark = "⏳" if character in scene.undecided(stage.party) else "💪"
         return md(

@@ -82,7 +82,7 @@ class MoraleCog(Feature):
             retainers=retainers,
             each=by == "creature",
             secret=secret,
-            score=None if score is None else entry.number(str(score), "score", 0, MAX_MORALE),
+            score=None if score is None else entry.number(score, "score", 0, MAX_MORALE),
             force=force,
         )
         if not secret:

@@ -152,7 +152,7 @@ class Exertion(Aside):
             if rolled and not free:
                 passed = rolled.roll.passed
                 if self.duration.in_rolls:
-                    die = rolled.roll.faces[0] if rolled.roll.faces else dice.roll(20)
+                    die = rolled.roll.first_die(dice)
                     score = character.score(Ability.CON)
                     folded.append(Folded(name=character.name, die=die, constitution=score))
                     passed = folded_check_passes(die, score)

@@ -34,7 +34,7 @@ class Way(Value):
 
 def read(text: str, dc: int | None, *, needs_dc: bool = True) -> tuple[Way, ...]:
     """Read the ways to make a roll. One that has no DC of its own takes the one given."""
-    usual = None if dc is None else entry.number(str(dc), "DC", 1, MAX_DC)
+    usual = None if dc is None else entry.number(dc, "DC", 1, MAX_DC)
     dcs: dict[Stat, int | None] = {}
     for part in filter(str.strip, _SEPARATOR.split(entry.plain(text, "skill", MAX_TYPED))):
         if re.search(r"\+ ?[0-9]|(?<!\w)-[0-9]", part):

@@ -108,6 +108,11 @@ class Field:
         return replace(self, party=party, foes=foes, finished=[], rolls=[], covered={}, events=[])
 
     @property
+    def under_way(self) -> bool:
+        """Say whether there is still anything for dice to decide."""
+        return self.why is None and self.stage not in ("choose", "undecided")
+
+    @property
     def quarry(self) -> list[Racer]:
         return self.party if self.fleeing else self.foes
 
@@ -184,7 +189,7 @@ class Field:
 
     def strain(self, racer: Racer, row: Effort, roll: Roll, dice: Dice) -> bool:
         """Fold a stamina check into a roll, and say whether it cost a level of exhaustion."""
-        die = roll.faces[0] if roll.faces else dice.roll(20)
+        die = roll.first_die(dice)
         passed = folded_check_passes(die, racer.constitution)
         was = racer.stamina
         racer.stamina = self._after(was, (row, passed), lambda: was.checked(row, passed=passed))

@@ -136,7 +136,7 @@ class Race(Chase):
 
     def play_out(self, field: Field, dice: Dice) -> None:
         """Run until the chase is decided, or is past deciding by dice."""
-        while field.why is None and field.stage not in ("choose", "undecided"):
+        while field.under_way:
             self._play(field, dice)
 
     def _asking(self, party: Party) -> bool:
@@ -209,7 +209,7 @@ class Race(Chase):
             return first or level >= levels[racer] + 2 or level == DEADLY
 
         warned = at_risk()
-        while field.why is None and field.stage not in ("choose", "undecided"):
+        while field.under_way:
             self._play(field, dice)
             fell = not all(racer.sheet.conscious(self.settings) for racer in standing)
             if field.stage == "run" and (fell or at_risk() > warned or any(map(worse, levels))):

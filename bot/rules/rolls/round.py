@@ -81,6 +81,10 @@ class Call:
 
         return max(self.ways, key=promise)
 
+    @property
+    def chance(self) -> float:
+        return float(self.ways[self.best].chance())
+
     def changed(self, change: Callable[[Check], Check]) -> Self:
         return replace(self, make=lambda: {way: change(c) for way, c in self.ways.items()})
 
@@ -138,8 +142,7 @@ class Round(Value):
 
     def chance(self, call: Call) -> float:
         """Give the chance that a call is passed, in the best way that it allows."""
-        call = self.adjusted(call)
-        return float(call.ways[call.best].chance())
+        return self.adjusted(call).chance
 
     def having(self, rolled: Rolled) -> Self:
         """Add a roll, which uses up the GM's edge, or replace an earlier telling of it."""
