@@ -15,6 +15,7 @@ from discord import ui
 
 from bot.ui.card import (
     Block,
+    Button,
     Card,
     Divider,
     File,
@@ -39,14 +40,32 @@ _MAX_FORM_LABEL = 45
 _MAX_NOTE = 100
 _MAX_ALT = 1024
 
+Component = dict[str, Any]
+
+_ROW, _BUTTON, _SELECT, _TEXT, _GALLERY, _FILE, _SEPARATOR, _CONTAINER = 1, 2, 3, 10, 12, 13, 14, 17
+_STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4}
+
+
+class _Layout(ui.LayoutView):
+    """Components as Discord takes them. discord.py's own items cost more than a step of play."""
+
+    def __init__(self, components: list[Component]) -> None:
+        super().__init__(timeout=None)
+        self._components = components
+        self.stop()
+
+    def to_components(self) -> list[Component]:
+        return self._components
+
+    def has_components_v2(self) -> bool:
+        return True
+
 
 def view(card: Card) -> ui.LayoutView:
-    layout = ui.LayoutView(timeout=None)
-    items = [item for n, block in enumerate(_fitted(card.blocks)) for item in _items(block, n)]
-    for item in [ui.Container(*items, accent_colour=card.tone.value)] if card.tone else items:
-        layout.add_item(item)
-    layout.stop()
-    return layout
+    parts = [part for n, block in enumerate(_fitted(card.blocks)) for part in _parts(block, n)]
+    if card.tone:
+        parts = [{"type": _CONTAINER, "accent_color": card.tone.value, "components": parts}]
+    return _Layout(parts)
 
 
 def files(card: Card) -> list[discord.File]:
@@ -89,36 +108,37 @@ def _fitted(blocks: Sequence[Block]) -> list[Block]:
     return fitted
 
 
-def _items(block: Block, position: int) -> Iterator[ui.Item[Any]]:
+def _parts(block: Block, position: int) -> Iterator[Component]:
     if isinstance(block, Markdown) and block:
-        yield ui.TextDisplay(block)
-    elif isinstance(block, Divider):
-        yield ui.Separator()
-    elif isinstance(block, Image):
-        url, alt = f"attachment://{_filename(block)}", clip(block.alt, _MAX_ALT)
-        yield ui.MediaGallery(discord.MediaGalleryItem(url, description=alt))
-    elif isinstance(block, File):
-        yield ui.File(f"attachment://{block.name}")
-    elif isinstance(block, Menu) and block.options:
-        yield ui.ActionRow(
-            ui.Select(
-                # Menus may share an address, but custom IDs must differ within a message.
-                custom_id=str(block.address.plus(menu=position)),
-                placeholder=clip(block.placeholder, _MAX_NOTE),
-                options=_options(block.options),
-            )
-        )
+        yield {"type": _TEXT, "content": block}
     elif isinstance(block, list):
-        buttons: list[ui.Item[Any]] = [
-            ui.Button(
-                label=clip(button.label, _MAX_BUTTON_LABEL),
-                custom_id=str(button.address),
-                style=discord.ButtonStyle[button.style],
-            )
-            for button in block
-        ]
-        for row in discord.utils.as_chunks(buttons, _MAX_ROW):
-            yield ui.ActionRow(*row)
+        for start in range(0, len(block), _MAX_ROW):
+            yield {"type": _ROW, "components": [*map(_button, block[start : start + _MAX_ROW])]}
+    elif isinstance(block, Divider):
+        yield {"type": _SEPARATOR}
+    elif isinstance(block, Image):
+        media, alt = {"url": f"attachment://{_filename(block)}"}, clip(block.alt, _MAX_ALT)
+        yield {"type": _GALLERY, "items": [{"media": media, "description": alt}]}
+    elif isinstance(block, File):
+        yield {"type": _FILE, "file": {"url": f"attachment://{block.name}"}}
+    elif isinstance(block, Menu) and block.options:
+        menu = {
+            "type": _SELECT,
+            # Menus may share an address, but custom IDs must differ within a message.
+            "custom_id": str(block.address.plus(menu=position)),
+            "placeholder": clip(block.placeholder, _MAX_NOTE),
+            "options": [option.to_dict() for option in _options(block.options)],
+        }
+        yield {"type": _ROW, "components": [menu]}
+
+
+def _button(button: Button) -> Component:
+    return {
+        "type": _BUTTON,
+        "style": _STYLES[button.style],
+        "label": clip(button.label, _MAX_BUTTON_LABEL),
+        "custom_id": str(button.address),
+    }
 
 
 def _filename(image: Image) -> str:
