@@ -18,7 +18,10 @@ class Value(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """Copy with changes. Unlike `model_copy` this validates, so no bad state is ever stored."""
-        return self.model_validate(self.__dict__ | changes)
+        fields = self.__dict__
+        if changes.items() <= fields.items():
+            return self  # with all that it remembers
+        return cast("Self", self.__pydantic_validator__.validate_python(fields | changes))
 
     def __eq__(self, other: object) -> bool:
         # Steps compare whole parties, most of which are the very same objects.
@@ -33,11 +36,12 @@ def remembered(query: Query) -> Query:
 
     @functools.wraps(query)
     def ask(value: Value, *arguments: object) -> object:
+        # Nearly every query takes the party alone, and this is the hottest line in the bot.
+        key = (query, id(arguments[0])) if len(arguments) == 1 else (query, *map(id, arguments))
         try:
-            answers = _ANSWERS.__get__(value)
+            answers = _answers_of(value)
         except AttributeError:
             _ANSWERS.__set__(value, answers := {})
-        key = (query, *map(id, arguments))
         if (known := answers.get(key)) is None:
             if len(answers) >= _MOST_REMEMBERED:
                 answers.clear()
@@ -49,3 +53,4 @@ def remembered(query: Query) -> Query:
 
 
 _ANSWERS = vars(Value)["_answers"]
+_answers_of = _ANSWERS.__get__

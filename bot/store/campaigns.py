@@ -1,8 +1,10 @@
 """Campaigns, and the channels that they are linked to."""
 
+from functools import lru_cache
+
 from bot.rules.settings import Settings
 from bot.rules.value import Value
-from bot.store.database import Rows
+from bot.store.database import TABLES_KEPT, Rows
 
 
 class Campaign(Value):
@@ -12,16 +14,21 @@ class Campaign(Value):
     settings: Settings
 
 
+@lru_cache(maxsize=TABLES_KEPT)
+def parsed(details: str) -> Campaign:
+    return Campaign.model_validate_json(details)
+
+
 async def get(rows: Rows, campaign_id: int) -> Campaign:
     [(details,)] = await rows.run(
         "SELECT details FROM campaigns WHERE guild_id = :guild AND id = :id", id=campaign_id
     )
-    return Campaign.model_validate_json(details)
+    return parsed(details)
 
 
 async def every(rows: Rows) -> list[Campaign]:
     found = await rows.run("SELECT details FROM campaigns WHERE guild_id = :guild ORDER BY id")
-    return [Campaign.model_validate_json(details) for (details,) in found]
+    return [parsed(details) for (details,) in found]
 
 
 async def at(rows: Rows, channel: int, parent: int | None = None) -> Campaign | None:
@@ -37,7 +44,7 @@ async def at(rows: Rows, channel: int, parent: int | None = None) -> Campaign | 
         channel=channel,
         parent=parent,
     )
-    return Campaign.model_validate_json(found[0]["details"]) if found else None
+    return parsed(found[0]["details"]) if found else None
 
 
 async def save(rows: Rows, campaign: Campaign) -> None:

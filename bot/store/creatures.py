@@ -2,14 +2,12 @@
 
 from bot.rules import names
 from bot.rules.foes import Creature
-from bot.store.database import Rows
-
-_OF_CAMPAIGN = "guild_id = :guild AND campaign_id = :campaign"
+from bot.store.database import OF_CAMPAIGN, Rows
 
 
 async def every(rows: Rows, campaign_id: int) -> list[Creature]:
     found = await rows.run(
-        f"SELECT block FROM creatures WHERE {_OF_CAMPAIGN} ORDER BY key", campaign=campaign_id
+        f"SELECT block FROM creatures WHERE {OF_CAMPAIGN} ORDER BY key", campaign=campaign_id
     )
     return [Creature.model_validate_json(block) for (block,) in found]
 
@@ -25,7 +23,7 @@ async def save(rows: Rows, campaign_id: int, creature: Creature) -> None:
 
 async def remove(rows: Rows, campaign_id: int, creature: Creature) -> None:
     await rows.run(
-        f"DELETE FROM creatures WHERE {_OF_CAMPAIGN} AND key = :key",
+        f"DELETE FROM creatures WHERE {OF_CAMPAIGN} AND key = :key",
         campaign=campaign_id,
         key=names.key(creature.name),
     )

@@ -6,19 +6,17 @@ There can be a lot of it, so it comes as stored, to be parsed in a thread or a p
 import sqlite3
 from collections.abc import Iterable, Mapping
 
-from bot.store.database import Rows
+from bot.store.database import OF_CAMPAIGN, Rows
 from bot.store.scenes import SOUND
-
-_OF_CAMPAIGN = "guild_id = :guild AND campaign_id = :campaign"
 
 
 async def scenes(rows: Rows, campaign_id: int, since: int = 0, most: int = -1) -> list[sqlite3.Row]:
     """List the newest scenes that were played since a time, oldest first, with when each began."""
-    steps = f"FROM journal WHERE {_OF_CAMPAIGN} AND scene_id = scenes.id"
+    steps = f"FROM journal WHERE {OF_CAMPAIGN} AND scene_id = scenes.id"
     found = await rows.run(
         f"""
         SELECT *, coalesce((SELECT at {steps} ORDER BY revision LIMIT 1), 0) AS began
-        FROM scenes WHERE {_OF_CAMPAIGN} AND {SOUND}
+        FROM scenes WHERE {OF_CAMPAIGN} AND {SOUND}
             AND coalesce((SELECT at {steps} ORDER BY revision DESC LIMIT 1), 0) >= :since
         ORDER BY id DESC LIMIT :most
         """,
@@ -35,9 +33,9 @@ async def steps(rows: Rows, campaign_id: int, undoable_from: int) -> list[sqlite
         f"""
         SELECT id, scene_id, revision, user_id, at, events, undone,
             CASE WHEN NOT undone AND (scene_id >= :from OR scene_id IN
-                (SELECT id FROM scenes WHERE {_OF_CAMPAIGN} AND status != 'ended'))
+                (SELECT id FROM scenes WHERE {OF_CAMPAIGN} AND status != 'ended'))
             THEN before END AS before
-        FROM journal WHERE {_OF_CAMPAIGN} AND scene_id IS NOT NULL ORDER BY id
+        FROM journal WHERE {OF_CAMPAIGN} AND scene_id IS NOT NULL ORDER BY id
         """,
         **{"campaign": campaign_id, "from": undoable_from},
     )
@@ -45,7 +43,7 @@ async def steps(rows: Rows, campaign_id: int, undoable_from: int) -> list[sqlite
 
 async def scene_ids(rows: Rows, campaign_id: int, after: int, most: int) -> list[int]:
     found = await rows.run(
-        f"SELECT id FROM scenes WHERE {_OF_CAMPAIGN} AND id > :after ORDER BY id LIMIT :most",
+        f"SELECT id FROM scenes WHERE {OF_CAMPAIGN} AND id > :after ORDER BY id LIMIT :most",
         campaign=campaign_id,
         after=after,
         most=most,
@@ -59,10 +57,10 @@ async def between(
     """Give the scenes in a range of IDs, and their steps."""
     span = {"campaign": campaign_id, "first": first, "last": last}
     stored = await rows.run(
-        f"SELECT * FROM scenes WHERE {_OF_CAMPAIGN} AND id BETWEEN :first AND :last", **span
+        f"SELECT * FROM scenes WHERE {OF_CAMPAIGN} AND id BETWEEN :first AND :last", **span
     )
     return stored, await rows.run(
-        f"SELECT id, scene_id, user_id, events FROM journal WHERE {_OF_CAMPAIGN}"
+        f"SELECT id, scene_id, user_id, events FROM journal WHERE {OF_CAMPAIGN}"
         " AND scene_id BETWEEN :first AND :last ORDER BY id",
         **span,
     )
@@ -95,6 +93,6 @@ async def blank(rows: Rows, scene_id: int) -> None:
 
 async def forbid_undo(rows: Rows, campaign_id: int) -> None:
     await rows.run(
-        f"UPDATE journal SET before = NULL WHERE {_OF_CAMPAIGN} AND before IS NOT NULL",
+        f"UPDATE journal SET before = NULL WHERE {OF_CAMPAIGN} AND before IS NOT NULL",
         campaign=campaign_id,
     )

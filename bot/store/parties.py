@@ -1,16 +1,24 @@
 """A campaign's characters."""
 
-from bot.rules.character import Character, Party
-from bot.store.database import Rows
+from functools import lru_cache
 
-_OF_CAMPAIGN = "guild_id = :guild AND campaign_id = :campaign"
+from bot.rules.character import Party
+from bot.store.database import OF_CAMPAIGN, TABLES_KEPT, Rows
 
 
 async def get(rows: Rows, campaign_id: int) -> Party:
-    found = await rows.run(
-        f"SELECT sheet FROM characters WHERE {_OF_CAMPAIGN} ORDER BY id", campaign=campaign_id
+    [(sheets,)] = await rows.run(
+        "SELECT group_concat(sheet)"
+        f" FROM (SELECT sheet FROM characters WHERE {OF_CAMPAIGN} ORDER BY id)",
+        campaign=campaign_id,
     )
-    return Party(characters=tuple(Character.model_validate_json(sheet) for (sheet,) in found))
+    return parsed(sheets)
+
+
+# Between one press and the next a party seldom changes, and the stored text itself is the key.
+@lru_cache(maxsize=TABLES_KEPT)
+def parsed(sheets: str | None) -> Party:
+    return Party.model_validate_json(f'{{"characters":[{sheets or ""}]}}')
 
 
 async def last_id(rows: Rows, campaign_id: int) -> int:
@@ -46,7 +54,7 @@ async def save(
         )
     for character in old.where(lambda character: new.find(character.id) is None):
         await rows.run(
-            f"DELETE FROM characters WHERE {_OF_CAMPAIGN} AND id = :id",
+            f"DELETE FROM characters WHERE {OF_CAMPAIGN} AND id = :id",
             campaign=campaign_id,
             id=character.id,
         )
@@ -55,7 +63,7 @@ async def save(
 async def changed_in(rows: Rows, campaign_id: int, character_id: int) -> int | None:
     """Name the scene that last changed a character, unless an edit did."""
     found = await rows.run(
-        f"SELECT changed_in FROM characters WHERE {_OF_CAMPAIGN} AND id = :id",
+        f"SELECT changed_in FROM characters WHERE {OF_CAMPAIGN} AND id = :id",
         campaign=campaign_id,
         id=character_id,
     )

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.store.database import Database, Rows
-
-_OF_CAMPAIGN = "guild_id = :guild AND campaign_id = :campaign"
+from bot.store.database import OF_CAMPAIGN, Database, Rows
 
 # A user, a character that they have played, and a name that it has had.
 Role = tuple[int, int, str]
@@ -45,14 +43,14 @@ async def forget(rows: Rows, campaign_id: int, user: int, characters: Iterable[i
     """Take a user's ID out of every table that has a place for it, and their characters' names."""
     naming_them = "(user_id = :user OR json_extract(upload, '$.player') = :user)"
     for statement in (
-        f"UPDATE journal SET user_id = 0 WHERE {_OF_CAMPAIGN} AND user_id = :user",
-        f"DELETE FROM previews WHERE {_OF_CAMPAIGN} AND {naming_them}",
-        f"DELETE FROM people WHERE {_OF_CAMPAIGN} AND user_id = :user",
+        f"UPDATE journal SET user_id = 0 WHERE {OF_CAMPAIGN} AND user_id = :user",
+        f"DELETE FROM previews WHERE {OF_CAMPAIGN} AND {naming_them}",
+        f"DELETE FROM people WHERE {OF_CAMPAIGN} AND user_id = :user",
     ):
         await rows.run(statement, campaign=campaign_id, user=user)
     # Whoever played one of them earlier still appears in the campaign, but not under that name.
     await rows.run_each(
-        f"UPDATE OR REPLACE people SET character_id = 0, name = '' WHERE {_OF_CAMPAIGN}"
+        f"UPDATE OR REPLACE people SET character_id = 0, name = '' WHERE {OF_CAMPAIGN}"
         " AND character_id = :id",
         ({"campaign": campaign_id, "id": character} for character in characters),
     )

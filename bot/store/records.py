@@ -9,9 +9,9 @@ from pydantic import Field
 from bot.rules.catalogue import SCENES
 from bot.rules.scene import Scene
 from bot.rules.value import Value
+from bot.store.database import TABLES_KEPT
 from bot.store.deadlines import DEADLINES, Deadlines
 
-TABLES_KEPT = 256
 # The next press need not parse a scene again, nor work out what it remembers. It is used only
 # while its text is what is stored, so a rollback cannot leave it wrong.
 _just_saved: dict[tuple[int, int], tuple[str, Scene]] = {}

@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from bot.rules.character import Party
+from bot.store import campaigns, parties
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
-from bot.store.records import TABLES_KEPT, Placement, SceneRecord, record_of, values_of
+from bot.store.records import Placement, SceneRecord, record_of, values_of
 
 SOUND = "kind NOT LIKE 'damaged %'"
 _SEEN = (
@@ -35,14 +35,7 @@ async def at_its_table(rows: Rows, scene_id: int) -> tuple[SceneRecord, Campaign
     )
     if not found or (record := await _checked(rows, found[0])) is None:
         return None
-    return record, *_table(found[0]["details"], found[0]["sheets"] or "")
-
-
-# Between one press and the next these seldom change, and the stored text itself is the key.
-@lru_cache(maxsize=TABLES_KEPT)
-def _table(details: str, sheets: str) -> tuple[Campaign, Party]:
-    party = Party.model_validate_json(f'{{"characters":[{sheets}]}}')
-    return Campaign.model_validate_json(details), party
+    return record, campaigns.parsed(found[0]["details"]), parties.parsed(found[0]["sheets"])
 
 
 async def latest(rows: Rows, channel: int) -> SceneRecord | None:
