@@ -138,11 +138,15 @@ class Rearguard(commands.AutoShardedBot):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.table.privacy.note_presence(guild.id, present=True)
 
-    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        await self.painter.try_again_in(channel.guild.id)
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+    ) -> None:
+        if before.overwrites != after.overwrites:
+            await self.painter.try_again_in(after.guild.id)
 
-    async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
-        await self.painter.try_again_in(role.guild.id)
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if before.permissions != after.permissions:
+            await self.painter.try_again_in(after.guild.id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.router.route(interaction)

@@ -53,11 +53,11 @@ async def run(config: Config) -> None:
         if config.monitoring.port:
             await _monitor(held, client, database, config)
         identity = f"{token} {ours.api_url} {ours.gateway_url}"
-        turn = await logins.take_turn(database, identity, ours.shard_count or 1)
+        turn = await logins.take_turn(database, identity, ours.shard_count)
 
         @client.listen()
         async def on_shard_connect(_: int) -> None:
-            await logins.succeeded(database, turn)
+            await logins.succeeded(database, turn, client.shard_count or 1)
 
         await _log_in(client, database, token, ours)
         invite = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)

@@ -24,6 +24,7 @@ class Logins(BaseModel):
     failures: int = 0  # in a row
     last: int = 0
     recent: list[int] = []  # one for each shard that has logged in
+    shards: int = 1  # as of the last run, since Discord recommends a number only once logged in
 
     def wait(self, now: int, shards: int) -> int:
         failing = (
@@ -35,12 +36,12 @@ class Logins(BaseModel):
         return max(0, min(gap, self.last + gap - now))
 
 
-async def take_turn(database: Database, identity: str, shards: int) -> Logins:
+async def take_turn(database: Database, identity: str, shards: int | None) -> Logins:
     """Wait as long as the earlier runs call for, and count this one as failed until it succeeds."""
     of = hashlib.sha256(identity.encode()).hexdigest()[:8]
     logins = Logins.model_validate_json(await notes.read(database, "logins") or "{}")
     logins = logins if logins.of == of else Logins(of=of)
-    if (wait := logins.wait(database.now(), shards)) >= _WORTH_SAYING:
+    if (wait := logins.wait(database.now(), shards or logins.shards)) >= _WORTH_SAYING:
         log.warning("Logins have been failing or frequent, so the next waits %d s", wait)
     await asyncio.sleep(wait)
     logins.failures, logins.last = logins.failures + 1, database.now()
@@ -48,7 +49,7 @@ async def take_turn(database: Database, identity: str, shards: int) -> Logins:
     return logins
 
 
-async def succeeded(database: Database, logins: Logins) -> None:
-    now = database.now()
+async def succeeded(database: Database, logins: Logins, shards: int) -> None:
+    now, logins.shards = database.now(), shards
     logins.failures, logins.recent = 0, [*(at for at in logins.recent if at > now - _DAY), now]
     await notes.write(database, "logins", logins.model_dump_json())

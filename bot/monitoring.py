@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from bot.client import Rearguard
+from bot.store import notes
 from bot.store.database import Database
 
 _Handler = Callable[[web.Request], Awaitable[web.Response]]
@@ -18,6 +19,8 @@ async def serving(
     client: Rearguard, database: Database, host: str, port: int
 ) -> AsyncIterator[None]:
     async def health(_: web.Request) -> web.Response:
+        if database.failing:  # a host that routes by this may send no write that could show it
+            await notes.write(database, "probed", str(database.now()))
         checks = {"connected": client.connected, "writable": not database.failing}
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 _APPLICATION_ID = int.from_bytes(b"RGRD")
 MIGRATIONS = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda f: f.name)
 # More than are ever handed out between a backup and its restoring.
-_IDS_SKIPPED = 10_000
+_IDS_SKIPPED, _CHARACTERS_SKIPPED = 10_000, 100
+_FIRST_WITH_NOTES = 3
 
 
 class DatabaseError(Exception):
@@ -92,9 +93,12 @@ def restore(path: Path, copy: Path) -> Path | None:
             # Discord's cards are ahead of the backup, and their buttons must not fit what follows.
             connection.executescript(
                 f"UPDATE guilds SET last_id = last_id + {_IDS_SKIPPED};"
+                f" UPDATE campaigns SET last_character = last_character + {_CHARACTERS_SKIPPED};"
                 " UPDATE scenes SET revision = revision + 1, prompt = prompt + 1000"
                 " WHERE status = 'running'"
             )
+            if _version(connection, fresh) >= _FIRST_WITH_NOTES:  # Discord's commands may be too
+                connection.execute("DELETE FROM notes WHERE key = 'commands'")
         if path.exists():
             kept = next(
                 p for n in range(1, 10**6) if not (p := _beside(path, f"replaced-{n}")).exists()

@@ -15,6 +15,11 @@ async def gone_since(database: Database, cutoff: int) -> list[int]:
     return [guild for (guild,) in found]
 
 
+async def has_gone(rows: Rows, cutoff: int) -> bool:
+    sql = "SELECT 1 FROM guilds WHERE guild_id = :guild AND left_at <= :cutoff"
+    return bool(await rows.run(sql, cutoff=cutoff))
+
+
 async def leave(rows: Rows) -> None:
     await rows.run(
         "UPDATE guilds SET left_at = :now WHERE guild_id = :guild AND left_at IS NULL", now=rows.now

@@ -4,10 +4,13 @@ There can be a lot of it, so it comes as stored, to be parsed in a thread or a p
 """
 
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 
-from bot.store.database import OF_CAMPAIGN, Rows
+from bot.store.database import OF_CAMPAIGN, Database, Rows
 from bot.store.scenes import SOUND
+
+_SCENES_A_PAGE = 10
+_OF_PAGE = f"{OF_CAMPAIGN} AND scene_id BETWEEN :first AND :last"
 
 
 async def scenes(rows: Rows, campaign_id: int, since: int = 0, most: int = -1) -> list[sqlite3.Row]:
@@ -41,14 +44,33 @@ async def steps(rows: Rows, campaign_id: int, undoable_from: int) -> list[sqlite
     )
 
 
-async def scene_ids(rows: Rows, campaign_id: int, after: int, most: int) -> list[int]:
-    found = await rows.run(
-        f"SELECT id FROM scenes WHERE {OF_CAMPAIGN} AND id > :after ORDER BY id LIMIT :most",
-        campaign=campaign_id,
-        after=after,
-        most=most,
-    )
-    return [scene_id for (scene_id,) in found]
+async def pages(database: Database, guild: int, campaign_id: int) -> AsyncIterator[tuple[int, int]]:
+    """Give the first and last IDs of a few scenes at a time, so that others can play between."""
+    last = 0
+    while True:
+        async with database.reading(guild) as rows:
+            found = await rows.run(
+                f"SELECT id FROM scenes WHERE {OF_CAMPAIGN} AND id > :last ORDER BY id LIMIT :most",
+                campaign=campaign_id,
+                last=last,
+                most=_SCENES_A_PAGE,
+            )
+        if not found:
+            return
+        yield found[0]["id"], (last := found[-1]["id"])
+
+
+async def wear_away(database: Database, guild: int, campaign_id: int) -> None:
+    """Delete the past of a campaign that is about to go. All at once would stall every server."""
+    async for first, last in pages(database, guild, campaign_id):
+        span = {"campaign": campaign_id, "first": first, "last": last}
+        async with database.writing(guild) as rows:
+            await rows.write(f"DELETE FROM journal WHERE {_OF_PAGE}", **span)
+            await rows.write(
+                f"DELETE FROM scenes WHERE {OF_CAMPAIGN} AND id BETWEEN :first AND :last"
+                " AND status = 'ended'",
+                **span,
+            )
 
 
 async def between(
@@ -60,9 +82,7 @@ async def between(
         f"SELECT * FROM scenes WHERE {OF_CAMPAIGN} AND id BETWEEN :first AND :last", **span
     )
     return stored, await rows.run(
-        f"SELECT id, scene_id, user_id, events FROM journal WHERE {OF_CAMPAIGN}"
-        " AND scene_id BETWEEN :first AND :last ORDER BY id",
-        **span,
+        f"SELECT id, scene_id, user_id, events FROM journal WHERE {_OF_PAGE} ORDER BY id", **span
     )
 
 
@@ -91,8 +111,10 @@ async def blank(rows: Rows, scene_id: int) -> None:
     )
 
 
-async def forbid_undo(rows: Rows, campaign_id: int) -> None:
+async def forbid_undo(rows: Rows, campaign_id: int, first: int, last: int) -> None:
     await rows.run(
-        f"UPDATE journal SET before = NULL WHERE {OF_CAMPAIGN} AND before IS NOT NULL",
+        f"UPDATE journal SET before = NULL WHERE {_OF_PAGE} AND before IS NOT NULL",
         campaign=campaign_id,
+        first=first,
+        last=last,
     )

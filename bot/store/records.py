@@ -27,10 +27,11 @@ class Placement(Value):
     prompt: int = 0
     called: tuple[str, ...] = ()  # the keys of the mentions that have been made, and still apply
     asides: dict[str, int | None] = Field(default={})  # the pages that follow the card, by key
+    stale: tuple[int, ...] = ()  # earlier copies of the card, which have yet to become stubs
     given_up: int = 0  # the revision that Discord would not let be shown
 
     def same_messages(self, other: "Placement") -> bool:
-        same = self.message == other.message and self.asides == other.asides
+        same = (self.message, self.asides, self.stale) == (other.message, other.asides, other.stale)
         return same and set(other.called) <= set(self.called) and self.given_up == other.given_up
 
 
@@ -93,7 +94,7 @@ def record_of(row: sqlite3.Row) -> SceneRecord | None:
             undo_revision=row["undo_revision"],
             placement=Placement.model_validate_json(row["placement"]),
             audience=row["audience"],
-            deadlines=DEADLINES.validate_json(row["deadlines"]),
+            deadlines={} if row["deadlines"] == "{}" else DEADLINES.validate_json(row["deadlines"]),
         )
     except (KeyError, ValueError):
         log.exception("Scene %d of guild %d cannot be read", row["id"], row["guild_id"])

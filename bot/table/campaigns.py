@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.rules import names
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.settings import Edition, Settings
-from bot.store import campaigns, deadlines, journal, scenes
+from bot.store import campaigns, deadlines, history, journal, scenes
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
 from bot.store.records import SceneRecord
@@ -86,8 +86,7 @@ class Campaigns:
             if campaign is None:
                 raise Refusal(CampaignReason.DELETED)
             _require_charge(caller, campaign)
-            running = await scenes.unfinished(rows, campaign_id)
-            await campaigns.delete(rows, campaign_id)
+        running = await dissolve(self._database, caller.guild, campaign_id)
         await self._database.shred()
         return campaign, running
 
@@ -154,6 +153,15 @@ async def found(rows: Rows, caller: Caller, name: str, settings: Settings) -> Ca
     await _save(rows, caller, campaign)
     await campaigns.link(rows, caller.channel, campaign.id)
     return campaign
+
+
+async def dissolve(database: Database, guild: int, campaign_id: int) -> list[SceneRecord]:
+    """Delete a campaign, and give the scenes that were still running."""
+    await history.wear_away(database, guild, campaign_id)
+    async with database.writing(guild) as rows:
+        running = await scenes.unfinished(rows, campaign_id)
+        await campaigns.delete(rows, campaign_id)
+    return running
 
 
 async def _require_free(rows: Rows, caller: Caller) -> None:

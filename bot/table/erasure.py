@@ -5,7 +5,6 @@ in between. The user stays in `people` to the last, so asking again finishes a b
 """
 
 import json
-from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from bot.rules.scene import NOBODY_IN_PERSON
@@ -15,8 +14,6 @@ from bot.store.records import record_of
 from bot.table.commit import commit_party
 from bot.table.redaction import Redaction, typed_in
 from bot.table.seat import Caller, Seat
-
-_SCENES_A_PAGE = 10
 
 
 class Erasure:
@@ -31,11 +28,12 @@ class Erasure:
         async with self._database.writing(self._guild) as rows:
             characters, names = await self._leave(rows)
         redaction = Redaction(self._user, names, await self._their_words())
-        async for first, last in self._pages():
+        async for first, last in history.pages(self._database, self._guild, self._campaign_id):
             async with self._database.writing(self._guild) as rows:
                 await self._redact(rows, redaction, first, last)
+                # Undo would bring it all back.
+                await history.forbid_undo(rows, self._campaign_id, first, last)
         async with self._database.writing(self._guild) as rows:
-            await history.forbid_undo(rows, self._campaign_id)  # which would bring it all back
             await people.forget(rows, self._campaign_id, self._user, characters)
             running = await scenes.unfinished(rows, self._campaign_id)
             await scenes.outdate(rows, [record.id for record in running])
@@ -52,14 +50,13 @@ class Erasure:
         nobody = Caller(rows.guild, 0, NOBODY_IN_PERSON.user, interaction=None)
         await commit_party(rows, nobody, Seat(campaign, party, NOBODY_IN_PERSON), rest)
         await campaigns.save(rows, campaign.but(gms=[gm for gm in campaign.gms if gm != user]))
-        await history.forbid_undo(rows, campaign.id)
         names = {name for _, c, name in roles if c in theirs}
         return theirs, names - {character.name for character in rest.characters}
 
     async def _their_words(self) -> set[str]:
         """Words are copied on, into a helper's answer or the next scene, so first use counts."""
         authors: dict[str, int] = {}
-        async for first, last in self._pages():
+        async for first, last in history.pages(self._database, self._guild, self._campaign_id):
             async with self._database.reading(self._guild) as rows:
                 stored, steps = await history.between(rows, self._campaign_id, first, last)
             states = {row["id"]: json.loads(row["state"]) for row in filter(record_of, stored)}
@@ -90,12 +87,3 @@ class Erasure:
         events = {step["id"]: json.loads(step["events"]) for step in steps}
         reworded = {step: new for step, old in events.items() if (new := redaction.of(old)) != old}
         await history.reword_steps(rows, {step: json.dumps(new) for step, new in reworded.items()})
-
-    async def _pages(self) -> AsyncIterator[tuple[int, int]]:
-        last = 0
-        while True:
-            async with self._database.reading(self._guild) as rows:
-                ids = await history.scene_ids(rows, self._campaign_id, last, _SCENES_A_PAGE)
-            if not ids:
-                return
-            yield ids[0], (last := ids[-1])

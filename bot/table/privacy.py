@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.store import campaigns, guilds, parties, people, previews, scenes
+from bot.store import campaigns, guilds, history, parties, people, previews
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
 from bot.store.records import SceneRecord
+from bot.table.campaigns import dissolve
 from bot.table.erasure import Erasure
 from bot.table.imports import PREVIEW_SECONDS
 from bot.table.seat import Caller
@@ -56,13 +57,13 @@ class Privacy:
         return erased
 
     async def _erase(self, guild: int, campaign_id: int, user: int, erased: Erased) -> None:
-        async with self._database.writing(guild) as rows:
+        async with self._database.reading(guild) as rows:
             if campaign_id not in await people.campaigns_of(rows, user):
                 return  # a second press, or a deletion, got there first
-            if (await _presence(rows, campaign_id, user)).alone:
-                erased.deleted.append((guild, await scenes.unfinished(rows, campaign_id)))
-                await campaigns.delete(rows, campaign_id)
-                return
+            alone = (await _presence(rows, campaign_id, user)).alone
+        if alone:
+            erased.deleted.append((guild, await dissolve(self._database, guild, campaign_id)))
+            return
         running = await Erasure(self._database, guild, campaign_id, user).carry_out()
         erased.outdated.extend((guild, scene_id) for scene_id in running)
 
@@ -80,6 +81,10 @@ class Privacy:
         await previews.expire(self._database, self._database.now() - PREVIEW_SECONDS)
         cutoff = self._database.now() - DAYS_KEPT * 24 * 3600
         for guild in await guilds.gone_since(self._database, cutoff):
+            async with self._database.reading(guild) as rows:
+                doomed = await campaigns.every(rows) if await guilds.has_gone(rows, cutoff) else []
+            for campaign in doomed:
+                await history.wear_away(self._database, guild, campaign.id)
             async with self._database.writing(guild) as rows:
                 await guilds.erase(rows, cutoff)
             await self._database.shred()

@@ -144,9 +144,10 @@ class Scenes:
 
     async def sitting(self, guild: int, scene_id: int) -> Sitting:
         async with self._database.reading(guild) as rows:
-            if (found := await scenes.at_its_table(rows, scene_id)) is None:
-                raise Refusal(PlayReason.LOST)
-            return Sitting(*found)
+            found = await scenes.at_its_table(rows, scene_id)
+        if found is None:  # only now, so that a damaged scene stays set aside
+            raise Refusal(PlayReason.LOST)
+        return Sitting(*found)
 
     async def place(self, placements: Mapping[tuple[int, int], Placement]) -> None:
         await scenes.place(self._database, placements)

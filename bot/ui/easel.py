@@ -13,14 +13,12 @@ import aiohttp
 import discord
 
 from bot.ui import render
-from bot.ui.card import Card, say
+from bot.ui.card import Card
 from bot.ui.press import Press
-from bot.ui.text import md
 
 # Discord or the network failed, and the same request may well work later.
 UNREACHABLE = (discord.DiscordServerError, discord.RateLimited, aiohttp.ClientError, OSError)
 
-_MOVED = say(md("-# This scene's card has moved down."))
 _UNKNOWN_CHANNEL = 10003
 _TOO_MANY_REQUESTS = 429
 
@@ -91,11 +89,6 @@ class Easel:
             )
             return True
         return False
-
-    async def retire(self, message: int, stub: Card = _MOVED) -> None:
-        """Leave a stub where a card was. Deleting it would break the forms opened from it."""
-        with suppress(*UNREACHABLE):
-            await self.edit(message, stub)
 
     async def make_way(self) -> None:
         """Answer a press on some other message, or the next post would be its answer."""

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -23,6 +24,7 @@ from bot.ui.wall import Hook, Key, Wall
 T = TypeVar("T")
 
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600  # in seconds, doubling
+_STALLED = 10  # seconds, after which a request that hangs gives up its card's turn
 _AT_ONCE = 8  # of the cards that nobody is pressing
 _DELETED = say(md("-# This scene's campaign has been deleted."))
 
@@ -110,12 +112,10 @@ class Painter:
         committed: Sitting | None = None,
     ) -> None:
         key = guild, scene_id
-        if self.wall.being_painted(key):
-            committed = None  # it may be out of date by the time that its turn comes
-            if press and press.can_update:
-                await press.acknowledge()
         try:
             async with self.wall.turn(key) as hook:
+                if hook.painters > 1:  # those behind have newer steps, so paint theirs too
+                    committed = None
                 others = await self._take_turn(key, hook, press, also, committed)
         except (Refusal, *UNREACHABLE) as error:  # a refusal here is the disk's
             log.warning(
@@ -135,7 +135,8 @@ class Painter:
             async with self.wall.turn((guild, record.id)) as hook:
                 hook.finished = True
                 if message := (hook.placement or record.placement).message:
-                    await self._easel(guild, record, None).retire(message, _DELETED)
+                    with suppress(*UNREACHABLE):
+                        await self._easel(guild, record, None).edit(message, _DELETED)
 
     async def picture(self, guild: int, sitting: Sitting) -> Picture:
         view, stage = self.views[sitting.record.scene.kind], stage_of(sitting)
@@ -169,11 +170,15 @@ class Painter:
         showing = Showing(self.wall, hook, easel, placed)
         try:
             if placed.message and easel.pressed not in (None, placed.message):
-                await easel.retire(easel.pressed)
+                await showing.retire(easel.pressed)
             settled = record.revision in (placed.revision, None if press else placed.given_up)
             if also or not settled or self._timekeeping.is_due(sitting):
                 sitting, picture, others = await self._timed(guild, sitting)
-                await showing.show(sitting, picture, also)
+                async with asyncio.timeout(_STALLED):
+                    await showing.show(sitting, picture, also)
+            if showing.placed.stale:
+                async with asyncio.timeout(_STALLED):
+                    await showing.clear_away()
         except Forbidden:
             log.warning("Discord will not let me paint scene %d of guild %d", scene_id, guild)
             showing.placed = showing.placed.but(given_up=sitting.record.revision)

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from bot.table import Placement
 from bot.table.commit import Sitting
 from bot.ui import summoning
-from bot.ui.card import Card
-from bot.ui.easel import Easel, Forbidden
+from bot.ui.card import Card, say
+from bot.ui.easel import UNREACHABLE, Easel, Forbidden
 from bot.ui.stage import Picture
 from bot.ui.text import Markdown, lines, md, mentions
 from bot.ui.wall import Hook, Wall
@@ -16,6 +16,7 @@ from bot.ui.wall import Hook, Wall
 # What these count as towards burying a card, in messages.
 _CARD_HEIGHT, _MENTION_HEIGHT = 3, 2
 
+_MOVED = say(md("-# This scene's card has moved down."))
 _UNDONE = md("-# ↩️ The GM undid the last step.")
 
 
@@ -62,12 +63,27 @@ class Showing:
             )
         self.placed = self.placed.but(revision=record.revision, prompt=record.prompt, given_up=0)
 
+    async def retire(self, message: int) -> None:
+        """Leave a stub where a card was. Deleting it would break the forms opened from it."""
+        self.placed = self.placed.but(stale=sorted({*self.placed.stale, message}))
+        with suppress(*UNREACHABLE):  # the new card matters more, and `clear_away` comes after it
+            await self._stub(message)
+
+    async def clear_away(self) -> None:
+        for message in self.placed.stale:
+            await self._stub(message)
+
+    async def _stub(self, message: int) -> None:
+        await self._easel.edit(message, _MOVED)
+        self.placed = self.placed.but(stale=[m for m in self.placed.stale if m != message])
+
     async def _hang_anew(self, card: Card, fresh: dict[str, Card], occasion: str) -> None:
         """Post the card at the bottom. As a new message, it can do its own calling."""
         old = self.placed.message
         if old and self._easel.answers_on(old):  # so the stub is the press's answer
-            await self._easel.retire(old)
-            old, self.placed = None, self.placed.but(message=None)
+            self.placed = self.placed.but(message=None)
+            await self.retire(old)
+            old = None
         elif old:
             await self._easel.make_way()
         covered = {key: mention for key, mention in fresh.items() if _speaks_for(card, mention)}
@@ -77,7 +93,7 @@ class Showing:
         self._wall.notice_message(self._hook.channel, _CARD_HEIGHT)
         self._hook.messages_below = 0
         if old:
-            await self._easel.retire(old)
+            await self.retire(old)
 
     async def _arrange(self, wanted: dict[str, Card]) -> None:
         """Post the pages that are missing, and delete those that an undo has taken back."""

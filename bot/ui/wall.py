@@ -46,9 +46,6 @@ class Wall:
         self._saving = asyncio.Lock()
         self._given_up: set[Key] = set()
 
-    def being_painted(self, key: Key) -> bool:
-        return key in self._hooks and self._hooks[key].painters > 0
-
     def shows(self, guild: int, record: SceneRecord) -> bool:
         hook = self._hooks.get((guild, record.id))
         return ((hook and hook.placement) or record.placement).revision == record.revision
@@ -108,5 +105,7 @@ class Wall:
         done = hook.finished or hook.placement is None
         if done and not hook.painters and key not in self._unsaved:
             del self._hooks[key]
+            if not (hook.placement and hook.placement.given_up):
+                self._given_up.discard(key)
             if others := [h for h in self._in_channel.pop(hook.channel, ()) if h is not hook]:
                 self._in_channel[hook.channel] = others

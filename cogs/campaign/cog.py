@@ -129,6 +129,7 @@ class CampaignCog(Feature):
         await press.private(await keeping.export(self, press))
 
     @button(cards.DELETE)
+    @heavy
     async def _delete(self, press: Press) -> None:
         campaign, running = await self.table.campaigns.delete(press.caller, press.number("id"))
         try:

@@ -4,7 +4,7 @@ import asyncio
 import re
 import resource
 
-from tests.process import ordeals
+from tests.process import ordeals, payloads
 from tests.process.stand_in import TOKEN
 from tests.process.table import refused
 
@@ -130,3 +130,43 @@ async def test_sigterm_finishes_the_step_under_way_and_turns_new_ones_away(host,
     assert (await stopping)[0] == 0
     assert "stands" in table.card_text
     assert host.query("SELECT count(*) FROM scenes WHERE painted < revision") == [(0,)]
+
+
+async def test_a_request_that_hangs_gives_up_its_cards_turn(host, discord, table):
+    await voting(host, table)
+    discord.hold_next_answer = True
+    hung = asyncio.create_task(table.press(table.players[0], "Stand"))
+    await discord.held.wait()
+    await table.press(table.players[1], "Flee")
+    await table.until(lambda: "stands" in table.card_text and "flees" in table.card_text, 20)
+    hung.cancel()
+
+
+async def test_a_card_that_moves_during_an_outage_becomes_a_stub_afterwards(host, discord, table):
+    await voting(host, table)
+    old, discord.shut[table.channel] = table.card, (501, 0)
+    await table.type(table.gm, "scene show")
+    await table.until(lambda: table.card is not old)
+    await asyncio.sleep(0.5)
+    assert "Do you flee" in table.text_of(old)
+    del discord.shut[table.channel]
+    await table.until(lambda: "moved down" in table.text_of(old))
+
+
+async def test_only_a_change_of_permissions_retries_a_forbidden_card(host, discord, table):
+    async def update_role(**changes):
+        role = payloads.guild(table.guild)["roles"][0] | changes
+        event = {"guild_id": str(table.guild), "role": role}
+        await discord.gateway.dispatch(table.guild, "GUILD_ROLE_UPDATE", event)
+
+    await voting(host, table)
+    discord.shut[table.channel], discord.tokens_expired = (403, 50013), True
+    pressing = asyncio.create_task(table.press(table.players[0], "Stand"))
+    await asyncio.sleep(1)
+    pressing.cancel()
+    del discord.shut[table.channel]
+    await update_role(name="Renamed")
+    await asyncio.sleep(0.5)
+    assert "stands" not in table.card_text
+    await update_role(permissions="3072")
+    await table.until(lambda: "stands" in table.card_text)

@@ -1,15 +1,21 @@
 """Backups, monitoring, logins and shards, as a host uses them."""
 
 import asyncio
+import logging
+import resource
 import socket
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 
+from bot import logins
 from bot.logins import Logins
+from bot.logs import Discreet
+from bot.store.database import open_database
 from tests.command import ROOT
 from tests.process.host import Host
 from tests.process.test_hosting import assert_one_sentence
@@ -27,7 +33,7 @@ async def test_a_second_process_is_refused_and_commands_are_synced_once(host, di
     assert discord.calls["_sync"] == 2
 
 
-async def test_a_backup_made_in_play_is_restored_after_a_crash(host, table):
+async def test_a_backup_made_in_play_is_restored_after_a_crash(host, discord, table):
     await host.start()
     await table.lay()
     await table.type(table.gm, "escape propose", foes="4 goblins")
@@ -44,6 +50,9 @@ async def test_a_backup_made_in_play_is_restored_after_a_crash(host, table):
     assert table.card_text.count("🏃") == 2
     steps = "SELECT count(*) FROM journal WHERE scene_id"
     assert host.query(steps, "rearguard.db.replaced-1") == [(3,)]
+    assert discord.calls["_sync"] == 2  # the backup cannot know which commands Discord has now
+    await table.type(table.gm, "party add", name="Finn", level=1, hp="9")
+    assert host.query("SELECT max(id) FROM characters") == [(106,)]  # 6 may be on an old button
 
 
 async def test_a_copy_is_made_before_an_upgrade(host):
@@ -66,6 +75,12 @@ async def test_health_and_metrics_are_served_on_loopback(host, table):
             assert (health.status, (await health.json())["connected"]) == (503, False)
             await asyncio.sleep(0.2)
         metrics = await (await web.get("/metrics")).text()
+        pid, unlimited = host.processes[-1].pid, resource.RLIM_INFINITY
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, unlimited))
+        await table.type(table.gm, "escape propose", foes="4 goblins")
+        assert await (await web.get("/health")).json() == {"connected": True, "writable": False}
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        assert (await web.get("/health")).status == 200
     assert 'rearguard_press_seconds_count{outcome="answered"} 6.0' in metrics
     assert "rearguard_servers 4.0" in metrics
 
@@ -85,6 +100,29 @@ async def test_failed_logins_are_remembered_until_one_succeeds(host, discord):
     assert failures() == 0
 
 
+def test_the_log_hides_the_bots_token_and_an_interactions():
+    formatter = Discreet()
+    formatter.token = "abc.def"
+    said = "Bot abc.def POST /interactions/12/aW50/callback /webhooks/3/dG9r?wait=1"
+    line = formatter.format(logging.makeLogRecord({"msg": said}))
+    assert line.endswith("Bot … POST /interactions/12/…/callback /webhooks/3/…?wait=1")
+
+
+async def test_logins_are_spaced_by_the_shards_that_discord_recommended(tmp_path, monkeypatch):
+    waits = []
+
+    async def note(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr(logins, "asyncio", SimpleNamespace(sleep=note))
+    async with open_database(tmp_path / "bot.db", lambda: 1000) as database:
+        for _ in range(4):
+            turn = await logins.take_turn(database, "token", None)
+            for _ in range(100):
+                await logins.succeeded(database, turn, 100)
+    assert waits == [0, 0, 0, 100 * 180]  # 300 a day are free
+
+
 def test_the_wait_doubles_to_five_minutes():
     waits = [Logins(failures=n, last=1000).wait(1000, shards=1) for n in (0, 2, 3, 4, 5, 11, 999)]
     assert waits == [0, 0, 2, 4, 8, 300, 300]
@@ -93,11 +131,11 @@ def test_the_wait_doubles_to_five_minutes():
 
 @pytest.mark.parametrize("shards", [1, 16])
 def test_a_crash_loop_cannot_log_in_a_thousand_times_a_day(shards):
-    logins, now = Logins(), 0
+    past, now = Logins(), 0
     while now < 24 * 3600:
-        now += logins.wait(now, shards) + 1
-        logins.last, logins.recent = now, logins.recent + [now] * shards
-    assert 300 < len(logins.recent) < 1000
+        now += past.wait(now, shards) + 1
+        past.last, past.recent = now, past.recent + [now] * shards
+    assert 300 < len(past.recent) < 1000
 
 
 async def test_one_process_runs_as_many_shards_as_discord_recommends(host, discord):

@@ -21,6 +21,14 @@ async def test_concurrent_transactions_do_not_mix(database):
     assert sorted(await asyncio.gather(*(count() for _ in range(200)))) == list(range(1, 201))
 
 
+async def test_the_backlog_counts_open_transactions_and_times_the_oldest(database):
+    async with database.writing(1):
+        await asyncio.sleep(0.02)
+        async with database.writing(2):
+            count, wait = database.backlog()
+    assert (count, wait >= 0.02, database.backlog()) == (2, True, (0, 0))
+
+
 async def test_a_cancelled_transaction_leaves_nothing_behind(database):
     begun = asyncio.Event()
 
