@@ -76,7 +76,7 @@ class Card:
         return [block for block in self.blocks if isinstance(block, Image)]
 
     def plus(self, *blocks: Block) -> "Card":
-        return replace(self, blocks=[*self.blocks, *blocks])
+        return Card([*self.blocks, *blocks], self.tone, self.pings)
 
     def in_words(self) -> "Card":
         return replace(self, blocks=[b for b in self.blocks if not isinstance(b, Image)])

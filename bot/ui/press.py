@@ -1,7 +1,6 @@
 """One press, command or submitted form: who sent it, what it says, and the means to answer."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl
@@ -33,7 +32,7 @@ class Press(Reply):
 
     @cached_property
     def caller(self) -> Caller:
-        return replace(caller_of(self._interaction), campaign=self.maybe("campaign"))
+        return caller_of(self._interaction, self.maybe("campaign"))
 
     @property
     def member(self) -> discord.Member | None:
@@ -73,7 +72,7 @@ class Press(Reply):
         await (self.update(card) if self.from_private and self.can_update else self.private(card))
 
 
-def caller_of(interaction: discord.Interaction) -> Caller:
+def caller_of(interaction: discord.Interaction, campaign: int | None = None) -> Caller:
     # Commands exist only in servers, so every interaction has a guild and a channel.
     assert interaction.guild_id is not None
     assert interaction.channel_id is not None
@@ -86,6 +85,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
         in_private_thread=isinstance(channel, discord.Thread) and channel.is_private(),
         manages_server=interaction.permissions.manage_guild,
+        campaign=campaign,
     )
 
 
