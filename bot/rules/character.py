@@ -1,12 +1,13 @@
 """Characters, their hit points, and the party."""
 
 from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
 from bot.rules import exhaustion
 from bot.rules.abilities import MISSING_SCORE, Ability, Save, Skill, Stat, modifier
+from bot.rules.kit import Kit
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.settings import Settings
 from bot.rules.stamina import Rest, Stamina
@@ -42,6 +43,14 @@ class Terror(Value):
     overwhelming: bool = False  # it gives disadvantage
 
 
+class Wishes(Value):
+    """How a player feels about their character's death. Only they and the GM see it."""
+
+    death: Literal["dice", "dramatic"] | None = None
+    end: Personality = ""  # as they imagine it
+    spare: Personality = ""  # who they would play next
+
+
 class Origin(Value):
     """What the last import said, as far as the next one needs to know."""
 
@@ -75,6 +84,9 @@ class Character(Value):
     ideal: Personality = ""
     bond: Personality = ""
     flaw: Personality = ""
+    wishes: Wishes = Wishes()
+    kit: Kit = Kit()
+    rank: int = Field(default=0, ge=0, le=MAX_PARTY)  # in the marching order, from 1 at the front
     away: bool = False
     dead: bool = False
     retainer: bool = False  # checks morale, in place of saving against fear

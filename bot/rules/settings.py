@@ -26,6 +26,14 @@ class Settings(Value):
     group_size: Literal["off", "on"] = "off"
     complications: Literal["d20", "d10"] = "d20"
     morale: Literal["6+Wis", "5+Wis", "6+Cha", "5+Cha"] = "6+Wis"
+    surprise: Literal["perception", "d6"] = "perception"
+    initiative: Literal["once", "round", "sides"] = "once"
+    initiative_roll: Literal["dexterity", "perception"] = "dexterity"
+    ready: Literal["standard", "delay", "trigger"] = "standard"
+    held_spells: Literal["concentration", "free"] = "concentration"
+    spare_movement: Literal["off", "free", "reaction", "players"] = "off"
+    spare_order: Literal["waited", "d20"] = "waited"
+    positions: Literal["off", "bands"] = "off"
     # The one setting that is read from the campaign, so that a live scene can go on by post.
     pace: Literal["live", "6h", "12h", "24h", "48h", "72h"] = "live"
 

@@ -1,0 +1,1 @@
+"""From first sight of the foes to the last turn of the fight."""
