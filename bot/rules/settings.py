@@ -42,6 +42,15 @@ class Settings(Value):
         return None if self.pace == "live" else int(self.pace.removesuffix("h")) * 3600
 
     @property
+    def idle(self) -> frozenset[str]:
+        """Name the settings that have no effect, as the rule that they tune is off."""
+        off = {
+            "odd_budget": self.odd_scores != "budget",
+            "spare_order": self.spare_movement == "off",
+        }
+        return frozenset(key for key in off if off[key])
+
+    @property
     def odds_are_public(self) -> bool:
         """Say whether players see odds, from which a secret DC could be worked out."""
         return self.odds == self.dcs == "everyone"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rules import names
+from bot.rules.presets import Preset
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.settings import Edition, Settings
 from bot.store import campaigns, deadlines, history, journal, scenes
@@ -138,6 +139,16 @@ class Campaigns:
                     await deadlines.save(rows, scene_id, {})
                 await scenes.outdate(rows, retimed)
             return await _save(rows, caller, seat.campaign.but(settings=settings)), retimed
+
+    async def adopt(self, caller: Caller, preset: Preset) -> tuple[Campaign, Settings]:
+        """Apply a preset, and give the settings as they were."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            seat.actor.must_be_gm()
+            was = seat.campaign.settings
+            return await _save(
+                rows, caller, seat.campaign.but(settings=preset.applied_to(was))
+            ), was
 
 
 async def found(rows: Rows, caller: Caller, name: str, settings: Settings) -> Campaign:

@@ -4,17 +4,18 @@ import discord
 from discord import app_commands
 
 from bot.rules import names
+from bot.rules.presets import Preset
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.settings import Edition
 from bot.table.campaigns import MAX_CAMPAIGN_NAME
-from bot.table.seat import SeatReason
+from bot.table.seat import SeatReason, reading_a_button
 from bot.ui.address import Address, Route
 from bot.ui.card import Button, Card, Form, Option, PickField, TextField, say
 from bot.ui.feature import Choices, Feature, button, choices, command, form, heavy, remedy
 from bot.ui.press import Press, caller_of
 from bot.ui.roster import party_card
 from bot.ui.text import channel_links, lines, md, mentions, sentence
-from cogs.campaign import cards, house_rules, keeping
+from cogs.campaign import cards, house_rules, keeping, topics
 
 
 class _ChannelId(app_commands.Transformer):
@@ -165,8 +166,16 @@ class CampaignCog(Feature):
     async def _change_setting(self, press: Press) -> None:
         setting, choice = press.text("setting"), press.text("choice")
         campaign, outdated = await self.table.campaigns.configure(press.caller, setting, choice)
-        panel = house_rules.panel(campaign, house_rules.topic_of(setting), editable=True)
+        panel = house_rules.panel(campaign, topics.topic_of(setting), editable=True)
         await self.painter.report(press, outdated, panel)
+
+    @button(house_rules.PRESET)
+    async def _adopt_preset(self, press: Press) -> Card:
+        with reading_a_button():
+            preset = Preset(press.text("preset"))
+        campaign, was = await self.table.campaigns.adopt(press.caller, preset)
+        news = house_rules.changes(was, campaign.settings)
+        return house_rules.panel(campaign, editable=True, news=news)
 
     @button(house_rules.TOPIC)
     async def _turn_to_topic(self, press: Press) -> Card:

@@ -89,7 +89,7 @@ class Game:
     async def set(self, setting, choice, topic=None):
         await self.gm.type("campaign settings")
         if topic:
-            await self.gm.press(topic)
+            await self.gm.choose("Topic", topic)
         await self.gm.choose(setting, choice)
 
     async def restart(self):

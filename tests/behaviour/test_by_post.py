@@ -10,7 +10,7 @@ HOUR = 3600
 
 @pytest.fixture
 async def post(runners):
-    await runners.set("Pace", "by post, 24 hours")
+    await runners.set("Pace", "By post, 24 hours")
     return runners
 
 
@@ -161,9 +161,9 @@ async def test_the_gm_can_answer_a_request_from_the_appeal(post):
 
 async def test_a_change_of_pace_reaches_the_running_scene(runners):
     await runners.aldric.type("escape propose", foes="4 goblins")
-    await runners.set("Pace", "by post, 6 hours")
+    await runners.set("Pace", "By post, 6 hours")
     assert deadline(runners.calls[0]) == now(runners) + 6 * HOUR
-    await runners.set("Pace", "live")
+    await runners.set("Pace", "Live")
     told = len(runners.pings)
     await runners.wait(days=1)
     assert "<t:" not in runners.card.text

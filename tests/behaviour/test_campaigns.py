@@ -52,9 +52,9 @@ async def test_gms_are_changed_by_a_gm_or_manage_server(party):
 
 
 async def test_players_see_the_settings_and_cannot_change_them(party):
-    await party.set("Temporary HP", "last")
+    await party.set("Temporary HP", "Last")
     menu = party.gm.screen("Edition").menu("Edition")
-    assert "**Temporary HP: last**" in (await party.esk.type("campaign settings")).private
+    assert "**Temporary HP: Last**" in (await party.esk.type("campaign settings")).private
     forged = await party.esk.send_id(menu["custom_id"], messages.option_named(menu, "2024"))
     assert "Only a GM" in forged.private
 

@@ -201,7 +201,7 @@ async def test_give_chase_carries_the_foes_terrain_and_wounds(party):
 
 @pytest.mark.parametrize("label", ["Evasion", "Dash chase", "Overland", "Pursuit"])
 async def test_give_chase_starts_whichever_is_picked(party, label):
-    await party.set("Escape style", "flee")
+    await party.set("Escape style", "Flee")
     await party.flee(stakes="The mule")
     await party.gm.press("Use the stakes")
     await party.gm.press("Give chase")

@@ -194,7 +194,7 @@ async def test_only_the_gm_learns_what_the_foes_do_next(game):
 
 
 async def test_the_flee_style_costs_the_campaign_and_nobody_else(party):
-    await party.set("Escape style", "flee")
+    await party.set("Escape style", "Flee")
     before = await party.vitals()
     await party.flee(stakes="They take the mule")
     assert party.calls[-1].text == f"<@{party.gm.id}>, name the campaign loss."
@@ -231,7 +231,7 @@ async def test_both_editions(game, edition, foes, inspiration):
 
 async def test_a_scene_keeps_the_settings_it_started_with(party):
     await party.gm.type("escape propose")
-    await party.set("Escape style", "flee")
+    await party.set("Escape style", "Flee")
     await party.gm.press("GM")
     await party.gm.press("Vote Flee for everyone left")
     assert party.card.button("Brave")

@@ -30,7 +30,7 @@ async def another_server(game):
 @pytest.fixture
 async def played(runners):
     """A campaign with an escape behind it, a secret, and an evasion half rolled."""
-    await runners.set("Pace", "by post, 24 hours")
+    await runners.set("Pace", "By post, 24 hours")
     await runners.gm.type("foe add", name="Mire Hag", cr="3")
     await runners.gm.type("morale check", foes="Mire Hag", secret=True)
     await runners.flee()

@@ -110,7 +110,7 @@ async def test_a_later_players_character_and_words_are_not_the_first_players_to_
 
 
 async def test_an_id_is_taken_out_of_deadlines_and_other_peoples_previews(runners):
-    await runners.set("Pace", "by post, 6 hours")
+    await runners.set("Pace", "By post, 6 hours")
     await runners.gm.type("escape propose", foes="4 goblins")
     await runners.gm.upload("party import", "Name,HP\nFay,5", player=runners.arrive("zed").member)
     for person in (runners.zed, runners.brenna):
@@ -141,7 +141,7 @@ async def test_it_reaches_other_servers_only_when_asked_to(runners, where, left)
 
 
 async def test_a_campaign_outlives_its_only_gm(runners):
-    await runners.set("Pace", "by post, 6 hours")
+    await runners.set("Pace", "By post, 6 hours")
     await runners.gm.type("escape propose", foes="4 goblins")
     await erase(runners.gm)
     assert str(runners.gm.id) not in repr(await runners.stored())

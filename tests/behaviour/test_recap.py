@@ -36,7 +36,7 @@ async def test_it_tells_each_scene_and_who_covered_whom(party):
 
 
 async def test_it_lists_the_campaign_losses(party):
-    await party.set("Escape style", "flee")
+    await party.set("Escape style", "Flee")
     await party.flee(stakes="The bridge burns")
     await party.gm.press("Use the stakes")
     story = (await recap(party.esk))[SHARED]

@@ -116,6 +116,7 @@ async def test_bad_foes_start_nothing(party, foes, reason):
         "play?scene=2&prompt=1&do=vote&choice=maybe",
         "ask?scene=2&prompt=1&for=tea",
         "setting?setting=colour&choice=red",
+        "preset?preset=grim",
         "propose?terrain=moon",
         "undo",
     ],
