@@ -27,6 +27,7 @@ MAX_AC = 40
 Modifier = Annotated[int, Field(ge=-MAX_BONUS, le=MAX_BONUS)]
 Score = Annotated[int, Field(ge=1, le=MAX_SCORE)]
 Personality = Annotated[str, Field(max_length=MAX_PERSONALITY)]
+Death = Literal["dice", "dramatic"]
 
 
 class PartyReason(Reason):
@@ -46,7 +47,7 @@ class Terror(Value):
 class Wishes(Value):
     """How a player feels about their character's death. Only they and the GM see it."""
 
-    death: Literal["dice", "dramatic"] | None = None
+    death: Death | None = None
     end: Personality = ""  # as they imagine it
     spare: Personality = ""  # who they would play next
 
@@ -134,6 +135,13 @@ class Character(Value):
 
     def conscious(self, settings: Settings) -> bool:
         return self.hp > 0 or (settings.temp_hp == "last" and self.temp_hp > 0)
+
+    def near_death(self, settings: Settings) -> bool:
+        return not self.conscious(settings) or self.stamina.exhaustion >= exhaustion.DEADLY - 1
+
+    def handed_to(self, player: int | None) -> Self:
+        """Change hands. The wishes were the last player's own, and no business of the next."""
+        return self if player == self.player else self.but(player=player, wishes=Wishes())
 
     def damaged(self, damage: int, settings: Settings) -> Self:
         beyond_real = max(0, damage - self.hp)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import TypedDict, TypeVar
+from typing import TypedDict, TypeVar, get_args
 
 from bot.rules import corrections, names
 from bot.rules.abilities import Ability, Skill
@@ -18,6 +18,8 @@ from bot.rules.character import (
     MAX_SCORE,
     MAX_SPEED,
     Character,
+    Death,
+    Wishes,
 )
 from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import BadInput, Reason
@@ -27,6 +29,7 @@ T = TypeVar("T", Skill, Ability)
 
 MAX_TYPED = 500
 MAX_COUNT = 99
+UNSAID = "unsaid"  # the choice that takes an earlier one back
 
 
 class EntryReason(Reason):
@@ -69,6 +72,9 @@ class Entry(TypedDict, total=False):
     ideal: str | None
     bond: str | None
     flaw: str | None
+    death: str | None
+    end: str | None
+    spare: str | None
     player: int | None
     no_player: bool | None
     away: bool | None
@@ -82,6 +88,8 @@ def create(character_id: int, entry: Entry) -> Character:
 
 
 def amend(character: Character, entry: Entry) -> Character:
+    player = None if entry.get("no_player") else entry.get("player") or character.player
+    character = character.handed_to(player)
     edited = character.but(**_read(entry, character))
     if entry.get("keep_unlisted"):
         edited = edited.but(
@@ -93,6 +101,7 @@ def amend(character: Character, entry: Entry) -> Character:
 def _read(entry: Entry, was: Character | None) -> dict[str, object]:
     read: dict[str, object] = {}
     stamina = was.stamina if was else Stamina()
+    wishes = was.wishes if was else Wishes()
     for field, value in entry.items():
         if value is None or field == "keep_unlisted":
             continue
@@ -126,6 +135,8 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
                 read |= {field: number(typed, "morale", 0, MAX_MORALE), "retainer": True}
             case "trait" | "ideal" | "bond" | "flaw":
                 read[field] = names.tidy(typed, field, MAX_PERSONALITY)
+            case "death" | "end" | "spare":
+                wishes = read["wishes"] = _wishes(wishes, field, typed)
             case "no_player":
                 read |= {"player": None} if value else {}
             case _:
@@ -142,6 +153,17 @@ def _stamina(stamina: Stamina, field: str, typed: str) -> Stamina:
     if field == "hungry_days":
         return stamina.but(hungry_days=count)
     return stamina.but(**{f"{field}_owed": max(0, getattr(stamina, f"{field}_owed") - count)})
+
+
+def _wishes(wishes: Wishes, field: str, typed: str) -> Wishes:
+    if field == "death":
+        return wishes.but(death=_one_of(typed, get_args(Death), "kind of death"))
+    what = "imagined end" if field == "end" else "spare character"
+    return wishes.but(**{field: names.tidy(typed, what, MAX_PERSONALITY)})
+
+
+def _one_of(typed: str, choices: Iterable[str], what: str) -> str | None:
+    return None if typed == UNSAID else names.pick(typed, {c: c for c in choices}, what)
 
 
 def load(text: str) -> Load:

@@ -67,7 +67,7 @@ def arrivals(
         elif actor.may_act_for(was):
             now, kept = _updated(was, sheet, settings, overrule=manner == "overrule")
             found.append(
-                Arrival(sheet, was, now.but(player=upload.player or was.player), kept, guessed)
+                Arrival(sheet, was, now.handed_to(upload.player or was.player), kept, guessed)
             )
         else:
             found.append(Arrival(sheet, was, None))

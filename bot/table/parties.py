@@ -106,7 +106,7 @@ class Parties:
             seat.actor.must_be_gm()
             party = seat.party
             for character, player in players.items():
-                party = party.having(party.get(character).but(player=player))
+                party = party.having(party.get(character).handed_to(player))
             await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
             return replace(seat, party=party), await commit_party(rows, caller, seat, party)
 

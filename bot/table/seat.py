@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
-from bot.rules.character import Party
+from bot.rules.character import Party, Wishes
 from bot.rules.corrections import PERSONALITY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import Actor
@@ -51,8 +51,8 @@ class Seat:
 
     @property
     def party_as_seen(self) -> Party:
-        """Give the party without other people's personalities, which may be secret."""
-        blank = dict.fromkeys(PERSONALITY, "")
+        """Give the party without other people's personalities and wishes, which may be secret."""
+        blank = {**dict.fromkeys(PERSONALITY, ""), "wishes": Wishes()}
         seen = (c if self.actor.may_act_for(c) else c.but(**blank) for c in self.party.characters)
         return Party(characters=tuple(seen))
 

@@ -23,6 +23,7 @@ class Route(StrEnum):
     CORRECT = "correct"
     HAND = "hand"
     SHEET = "sheet"
+    WISHES = "wishes"
     PROPOSE = "propose"
     CHASE = "chase"
     REST = "rest"

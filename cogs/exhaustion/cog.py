@@ -14,11 +14,12 @@ from bot.rules.entry import MAX_COUNT, Entry
 from bot.rules.refusal import Refusal
 from bot.rules.stamina import Effort, Rest
 from bot.table.seat import SeatReason
+from bot.ui import wishes
 from bot.ui.address import Route
 from bot.ui.card import Card
 from bot.ui.feature import Choices, Feature, button, choices, command
 from bot.ui.press import Press
-from bot.ui.text import md
+from bot.ui.text import lines, md
 from cogs.exhaustion import status
 from cogs.exhaustion.breath import BreathView
 from cogs.exhaustion.exertion import ExertionView
@@ -190,10 +191,12 @@ class ExhaustionCog(Feature):
     async def _edit(
         self, press: Press, who: str | None, typed: Entry, *, must_name: bool = False
     ) -> None:
-        settings = (await self.table.campaigns.seat(press.caller)).campaign.settings
+        seat = await self.table.campaigns.seat(press.caller)
         changed, outdated = await self.table.parties.edit_all(
             press.caller, who, typed, must_name=must_name
         )
+        dying = wishes.reminder(seat, changed) if typed.get("exhaustion") else None
+        news = lines(md("This is how it now stands."), dying)
         await self.painter.report(
-            press, outdated, status.card(changed, settings, md("This is how it now stands."))
+            press, outdated, status.card(changed, seat.campaign.settings, news)
         )

@@ -19,8 +19,8 @@ _CELLS = 5
 
 def card(characters: Sequence[Character], settings: Settings, news: Markdown | None = None) -> Card:
     each = [_entry(character, settings) for character in characters]
-    shown = len(each)
-    while sum(map(length, each[:shown])) + shown > ROOM - 300:
+    shown, room = len(each), ROOM - 300 - length(news or "")
+    while shown and sum(map(length, each[:shown])) + shown > room:
         shown -= 1
     more = md("-# And {n} more. Give `who` to see them.", n=len(each) - shown)
     title = md("### How everyone is holding up") if len(each) != 1 else None

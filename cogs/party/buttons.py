@@ -9,12 +9,13 @@ from bot.rules.refusal import BadInput, Refusal
 from bot.rules.scene import SceneReason
 from bot.table.parties import RosterReason, own
 from bot.table.seat import Seat, reading_a_button
+from bot.ui import wishes
 from bot.ui.address import Address, Route
 from bot.ui.card import Button, Card, Form, say
 from bot.ui.feature import Feature, button, form, remedy
 from bot.ui.press import Press
 from bot.ui.roster import party_card, vitals
-from bot.ui.text import Markdown, md, sentence
+from bot.ui.text import Markdown, lines, md, sentence
 from cogs.party import cards, forms, preview
 
 _MANNER: TypeAdapter[Manner] = TypeAdapter(Manner)
@@ -53,6 +54,14 @@ class PartyButtons(Feature):
         seat = await self.table.campaigns.seat(press.caller)
         return forms.personality(press.address, own(seat, press.number("character")))
 
+    @button(Route.WISHES)
+    async def _open_wishes(self, press: Press) -> Form | Card:
+        seat = await self.table.campaigns.seat(press.caller)
+        if character := _meant(press, seat):
+            return forms.wishes(cards.address(Route.WISHES, seat, character), character)
+        return cards.chooser("Whose wishes?", press.address, _mine(seat))
+
+    @form(Route.WISHES)
     @form(cards.STATS)
     @form(cards.PERSONALITY)
     async def _save(self, press: Press) -> None:
@@ -121,6 +130,7 @@ class PartyButtons(Feature):
         seat, character = change.seat, change.character
         await _refresh_party_card(press, seat)
         news = md("**{name}** now has {vitals}.", name=character.name, vitals=vitals(character))
+        news = lines(news, wishes.reminder(seat, [character]))
         answer = _corrections(seat, news) if "menu" in press.values else say(news)
         shown = press.answered or any(map(press.on_card_of, change.outdated))
         await self.painter.report(press, change.outdated, None if shown else answer)

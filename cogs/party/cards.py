@@ -7,7 +7,7 @@ from bot.rules.abilities import MISSING_SCORE, Ability, Skill
 from bot.rules.character import Character
 from bot.rules.names import listed
 from bot.table.seat import Seat
-from bot.ui import conditions
+from bot.ui import conditions, wishes
 from bot.ui.address import Address, Route
 from bot.ui.card import Button, Card, Menu, Option, Tone
 from bot.ui.roster import labelled, player_of, vitals
@@ -48,6 +48,7 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
     buttons = [
         Button("Edit", address(STATS, seat, character)),
         Button("Personality", address(PERSONALITY, seat, character)),
+        Button("Wishes", address(Route.WISHES, seat, character)),
         Button("Correct HP", address(Route.CORRECT, seat, character)),
         Button("Mark as back" if character.away else "Mark as away", away),
     ]
@@ -61,7 +62,8 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
             for part, text in character.personality.items()
         )
     )
-    return Card([news, statistics, personality, buttons], Tone.QUIET)
+    death = wishes.reminder(seat, [character]) or wishes.told(character.wishes)
+    return Card([news, statistics, personality, death, buttons], Tone.QUIET)
 
 
 def numbers(character: Character) -> list[Markdown]:

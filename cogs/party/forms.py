@@ -7,12 +7,16 @@ from bot.rules import entry
 from bot.rules.abilities import Ability
 from bot.rules.character import MAX_NAME, MAX_PERSONALITY, Character
 from bot.rules.corrections import PERSONALITY
-from bot.rules.entry import MAX_TYPED, Entry
+from bot.rules.entry import MAX_TYPED, UNSAID, Entry
 from bot.rules.settings import Settings
 from bot.ui.address import Address
-from bot.ui.card import Form, TextField, TickField, UserField
+from bot.ui.card import Form, Option, PickField, TextField, TickField, UserField
 from bot.ui.press import Press
 from bot.ui.roster import inspiration
+from bot.ui.text import Markdown, md
+from bot.ui.wishes import DEATHS
+
+_Filled = TextField | TickField | PickField
 
 _SHORT = 20
 _SCORES = "Str Dex Con Int Wis Cha. Left empty, each counts as 10."
@@ -69,6 +73,35 @@ def personality(address: Address, character: Character) -> Form:
     return _prefilled(f"Who is {character.name}?", address, fields)
 
 
+def wishes(address: Address, character: Character) -> Form:
+    now = character.wishes
+    return _prefilled(
+        f"If {character.name} should die",
+        address,
+        [
+            md("Only this character's player and the GM can see your answers."),
+            _pick(
+                "death", "What death would you accept?", {UNSAID: "Not said"} | DEATHS, now.death
+            ),
+            TextField(
+                "end",
+                "The end you imagine",
+                MAX_PERSONALITY,
+                now.end,
+                example="Holding the bridge while the others get away",
+                long=True,
+            ),
+            TextField(
+                "spare",
+                "A spare character",
+                MAX_PERSONALITY,
+                now.spare,
+                note="Who you would play next, if you have someone ready.",
+            ),
+        ],
+    )
+
+
 def correction(address: Address, character: Character, settings: Settings) -> Form:
     hp, temp_hp = f"{character.hp}/{character.max_hp}", str(character.temp_hp)
     return _prefilled(
@@ -103,9 +136,22 @@ def altered(press: Press) -> dict[str, str]:
     return {key: value for key, value in press.fields.items() if _stamp(key, value) not in shown}
 
 
-def _prefilled(title: str, address: Address, fields: Sequence[TextField | TickField]) -> Form:
-    shown = [_stamp(f.key, f.value if isinstance(f, TextField) else f.ticked) for f in fields]
+def _pick(
+    key: str, label: str, choices: Mapping[str, str], now: str | None, note: str = ""
+) -> PickField:
+    options = [Option(name, c, chosen=c == (now or UNSAID)) for c, name in choices.items()]
+    return PickField(key, label, options, note)
+
+
+def _prefilled(title: str, address: Address, fields: Sequence[Markdown | _Filled]) -> Form:
+    shown = [_stamp(f.key, _filling(f)) for f in fields if not isinstance(f, Markdown)]
     return Form(title, address.plus(shown=".".join(shown)), fields)
+
+
+def _filling(field: _Filled) -> object:
+    if isinstance(field, PickField):
+        return next(option.value for option in field.options if option.chosen)
+    return field.value if isinstance(field, TextField) else field.ticked
 
 
 def _stamp(key: str, value: object) -> str:
@@ -129,6 +175,9 @@ def entered(fields: Mapping[str, str]) -> Entry:
         ideal=fields.get("ideal"),
         bond=fields.get("bond"),
         flaw=fields.get("flaw"),
+        death=fields.get("death"),
+        end=fields.get("end"),
+        spare=fields.get("spare"),
     )
     return typed | entry.personality(fields["personality"]) if "personality" in fields else typed
 

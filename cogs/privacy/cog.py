@@ -16,7 +16,8 @@ _MOST_LISTED = 8
 _STATEMENT = md(
     "### What Rearguard keeps\n"
     "- Your Discord ID, if you are a GM, play a character or press a button, with when you did.\n"
-    "- Characters: name, numbers, conditions, and any trait, ideal, bond or flaw.\n"
+    "- Characters: name, numbers, conditions, any trait, ideal, bond or flaw, and your wishes"
+    " about their death.\n"
     "- Each scene, with its rolls and whatever was typed into it.\n"
     "- The IDs of this server, its campaigns' channels and my own messages.\n\n"
     "I read no chat, and keep neither usernames nor uploaded files. It all stays in the database"

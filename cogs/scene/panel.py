@@ -9,7 +9,8 @@ from bot.table import Undoable
 from bot.ui.address import Address
 from bot.ui.card import Button, Card, Divider, Tone
 from bot.ui.stage import SceneView, Stage
-from bot.ui.text import Markdown, join, md
+from bot.ui.text import Markdown, join, lines, md
+from bot.ui.wishes import at_deaths_door
 
 UNDO = "undo"
 END = "end"
@@ -32,8 +33,11 @@ def panel(
     if not stage.scene.over:
         buttons.append(stage.correction())
         buttons.append(Button("End scene", Address.to(END, scene=stage.scene_id), "danger"))
-    heading = md("### Behind the screen")
-    return Card([heading, news, *view.panel(stage, gm), Divider(), last, buttons], Tone.QUIET)
+    # One block, to leave the scene as many of a message's components as it can.
+    top = lines(
+        md("### Behind the screen"), news, at_deaths_door(stage.party, stage.scene.settings)
+    )
+    return Card([top, *view.panel(stage, gm), Divider(), last, buttons], Tone.QUIET)
 
 
 def recount(view: SceneView[Any], events: Sequence[Event]) -> Markdown:
