@@ -22,6 +22,7 @@ from bot.rules.character import (
     Wishes,
 )
 from bot.rules.exhaustion import DEADLY
+from bot.rules.kit import MAX_WEAPON_SPEED, Armour, Calling, Folk, Kit
 from bot.rules.refusal import BadInput, Reason
 from bot.rules.stamina import Load, Stamina
 
@@ -75,6 +76,11 @@ class Entry(TypedDict, total=False):
     death: str | None
     end: str | None
     spare: str | None
+    armour: str | None
+    senses: str | None  # how keen, and under what: "0", "2" or "1+helm"
+    calling: str | None
+    folk: str | None
+    weapon_speed: str | None
     player: int | None
     no_player: bool | None
     away: bool | None
@@ -102,6 +108,7 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
     read: dict[str, object] = {}
     stamina = was.stamina if was else Stamina()
     wishes = was.wishes if was else Wishes()
+    kit = was.kit if was else Kit()
     for field, value in entry.items():
         if value is None or field == "keep_unlisted":
             continue
@@ -137,6 +144,8 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
                 read[field] = names.tidy(typed, field, MAX_PERSONALITY)
             case "death" | "end" | "spare":
                 wishes = read["wishes"] = _wishes(wishes, field, typed)
+            case "armour" | "senses" | "calling" | "folk" | "weapon_speed":
+                kit = read["kit"] = _kit(kit, field, typed)
             case "no_player":
                 read |= {"player": None} if value else {}
             case _:
@@ -160,6 +169,17 @@ def _wishes(wishes: Wishes, field: str, typed: str) -> Wishes:
         return wishes.but(death=_one_of(typed, get_args(Death), "kind of death"))
     what = "imagined end" if field == "end" else "spare character"
     return wishes.but(**{field: names.tidy(typed, what, MAX_PERSONALITY)})
+
+
+def _kit(kit: Kit, field: str, typed: str) -> Kit:
+    if field == "weapon_speed":
+        most = MAX_WEAPON_SPEED
+        return kit.but(speed=number(typed.strip() or "0", "weapon and armour speed", -most, most))
+    if field == "senses":
+        keen = typed.removesuffix("+helm")
+        return kit.but(keen_senses=number(keen, "keenness", 0, 2), great_helm=keen != typed)
+    choices = get_args({"armour": Armour, "calling": Calling, "folk": Folk}[field])
+    return kit.but(**{field: _one_of(typed, choices, field)})
 
 
 def _one_of(typed: str, choices: Iterable[str], what: str) -> str | None:

@@ -51,6 +51,10 @@ class Settings(Value):
         return frozenset(key for key in off if off[key])
 
     @property
+    def uses_kit(self) -> bool:
+        return self.surprise == "d6" or self.initiative == "round"
+
+    @property
     def odds_are_public(self) -> bool:
         """Say whether players see odds, from which a secret DC could be worked out."""
         return self.odds == self.dcs == "everyone"

@@ -24,6 +24,7 @@ class Route(StrEnum):
     HAND = "hand"
     SHEET = "sheet"
     WISHES = "wishes"
+    KIT = "kit"
     PROPOSE = "propose"
     CHASE = "chase"
     REST = "rest"

@@ -16,7 +16,7 @@ from bot.ui.feature import Feature, button, form, remedy
 from bot.ui.press import Press
 from bot.ui.roster import party_card, vitals
 from bot.ui.text import Markdown, lines, md, sentence
-from cogs.party import cards, forms, preview
+from cogs.party import cards, forms, kit, preview
 
 _MANNER: TypeAdapter[Manner] = TypeAdapter(Manner)
 
@@ -61,6 +61,16 @@ class PartyButtons(Feature):
             return forms.wishes(cards.address(Route.WISHES, seat, character), character)
         return cards.chooser("Whose wishes?", press.address, _mine(seat))
 
+    @button(Route.KIT)
+    async def _open_kit(self, press: Press) -> Form | Card:
+        seat = await self.table.campaigns.seat(press.caller)
+        settings = seat.campaign.settings
+        kit.require_use(settings)
+        if character := _meant(press, seat):
+            return kit.form(cards.address(Route.KIT, seat, character), character, settings)
+        return cards.chooser("Whose kit?", press.address, _mine(seat))
+
+    @form(Route.KIT)
     @form(Route.WISHES)
     @form(cards.STATS)
     @form(cards.PERSONALITY)

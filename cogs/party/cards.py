@@ -12,7 +12,7 @@ from bot.ui.address import Address, Route
 from bot.ui.card import Button, Card, Menu, Option, Tone
 from bot.ui.roster import labelled, player_of, vitals
 from bot.ui.text import Markdown, join, lines, md, plain
-from cogs.party import forms
+from cogs.party import forms, kit
 
 STATS = "stats"
 PERSONALITY = "personality"
@@ -41,6 +41,7 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
         conditions.listed_for(character, seat.campaign.settings),
         *numbers(character),
         None if character.abilities else _NO_SCORES,
+        kit.summary(character.kit, seat.campaign.settings),
     )
     if not seat.actor.may_act_for(character):
         return Card([statistics], Tone.QUIET)  # a flaw or a bond may be a secret
@@ -49,6 +50,7 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
         Button("Edit", address(STATS, seat, character)),
         Button("Personality", address(PERSONALITY, seat, character)),
         Button("Wishes", address(Route.WISHES, seat, character)),
+        *[Button("Kit", address(Route.KIT, seat, character))] * seat.campaign.settings.uses_kit,
         Button("Correct HP", address(Route.CORRECT, seat, character)),
         Button("Mark as back" if character.away else "Mark as away", away),
     ]

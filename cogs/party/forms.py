@@ -45,7 +45,7 @@ def join(address: Address, title: str = "Join the party") -> Form:
 
 
 def stats(address: Address, character: Character) -> Form:
-    return _prefilled(
+    return prefilled(
         f"Edit {character.name}",
         address,
         [
@@ -70,19 +70,17 @@ def personality(address: Address, character: Character) -> Form:
         TextField(part, part.title(), MAX_PERSONALITY, written.get(part, ""), long=True)
         for part in PERSONALITY
     ]
-    return _prefilled(f"Who is {character.name}?", address, fields)
+    return prefilled(f"Who is {character.name}?", address, fields)
 
 
 def wishes(address: Address, character: Character) -> Form:
     now = character.wishes
-    return _prefilled(
+    return prefilled(
         f"If {character.name} should die",
         address,
         [
             md("Only this character's player and the GM can see your answers."),
-            _pick(
-                "death", "What death would you accept?", {UNSAID: "Not said"} | DEATHS, now.death
-            ),
+            pick("death", "What death would you accept?", {UNSAID: "Not said"} | DEATHS, now.death),
             TextField(
                 "end",
                 "The end you imagine",
@@ -104,7 +102,7 @@ def wishes(address: Address, character: Character) -> Form:
 
 def correction(address: Address, character: Character, settings: Settings) -> Form:
     hp, temp_hp = f"{character.hp}/{character.max_hp}", str(character.temp_hp)
-    return _prefilled(
+    return prefilled(
         f"Correct {character.name}",
         address,
         [
@@ -136,14 +134,14 @@ def altered(press: Press) -> dict[str, str]:
     return {key: value for key, value in press.fields.items() if _stamp(key, value) not in shown}
 
 
-def _pick(
+def pick(
     key: str, label: str, choices: Mapping[str, str], now: str | None, note: str = ""
 ) -> PickField:
     options = [Option(name, c, chosen=c == (now or UNSAID)) for c, name in choices.items()]
     return PickField(key, label, options, note)
 
 
-def _prefilled(title: str, address: Address, fields: Sequence[Markdown | _Filled]) -> Form:
+def prefilled(title: str, address: Address, fields: Sequence[Markdown | _Filled]) -> Form:
     shown = [_stamp(f.key, _filling(f)) for f in fields if not isinstance(f, Markdown)]
     return Form(title, address.plus(shown=".".join(shown)), fields)
 
@@ -178,6 +176,11 @@ def entered(fields: Mapping[str, str]) -> Entry:
         death=fields.get("death"),
         end=fields.get("end"),
         spare=fields.get("spare"),
+        armour=fields.get("armour"),
+        senses=fields.get("senses"),
+        calling=fields.get("calling"),
+        folk=fields.get("folk"),
+        weapon_speed=fields.get("weapon_speed"),
     )
     return typed | entry.personality(fields["personality"]) if "personality" in fields else typed
 

@@ -1,0 +1,98 @@
+"""A character's kit, on their sheet and in its form, as far as the campaign's rules use it."""
+
+from bot.rules.character import Character
+from bot.rules.d20 import signed
+from bot.rules.entry import UNSAID
+from bot.rules.kit import MAX_WEAPON_SPEED, Kit
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.settings import Settings
+from bot.ui.address import Address
+from bot.ui.card import Form, PickField, TextField
+from bot.ui.text import Markdown, md
+from cogs.party.forms import pick, prefilled
+
+_ARMOUR = {
+    "none": "No armour",
+    "soft": "Leather, hide or padding",
+    "metal": "Metal armour",
+    "plate": "Plate or chain-and-plate",
+}
+_CALLINGS = {
+    "barbarian": "Barbarian",
+    "bounty_hunter": "Bounty hunter",
+    "monk": "Monk",
+    "ranger": "Ranger",
+    "rogue": "Rogue",
+    "scout": "Scout",
+}
+_FOLK = {"elf": "Elf, half-elf or gnome", "goblin": "Goblin"}
+_SENSES = ("Ordinary senses", "Keen senses (+1)", "Very keen senses (+2)")
+_NEITHER = {UNSAID: "None of these"}
+
+
+class _Reason(Reason):
+    UNUSED = "This campaign's rules make no use of kit now, so there is nothing to fill in."
+
+
+def require_use(settings: Settings) -> None:
+    if not settings.uses_kit:
+        raise Refusal(_Reason.UNUSED)
+
+
+def summary(kit: Kit, settings: Settings) -> Markdown | None:
+    if not settings.uses_kit:
+        return None
+    parts = [_ARMOUR[kit.armour] if kit.armour else ""]
+    if settings.surprise == "d6":
+        parts += [
+            "Great helm" if kit.great_helm else "",
+            _SENSES[kit.keen_senses] if kit.keen_senses else "",
+            _CALLINGS[kit.calling] if kit.calling else "",
+            _FOLK[kit.folk] if kit.folk else "",
+        ]
+    if settings.initiative == "round" and kit.speed:
+        parts.append(f"Weapon and armour speed {signed(kit.speed)}")
+    return md("**Kit:** {parts}", parts=" · ".join(filter(None, parts)) or "nothing recorded")
+
+
+def form(address: Address, character: Character, settings: Settings) -> Form:
+    kit = character.kit
+    fields: list[PickField | TextField] = [
+        pick("armour", "Armour worn", {UNSAID: "Not said"} | _ARMOUR, kit.armour)
+    ]
+    if settings.surprise == "d6":
+        fields += [
+            _senses(kit),
+            pick(
+                "calling",
+                "Calling",
+                _NEITHER | _CALLINGS,
+                kit.calling,
+                "These are hard to surprise.",
+            ),
+            pick("folk", "Folk", _NEITHER | _FOLK, kit.folk, "So are these."),
+        ]
+    if settings.initiative == "round":
+        fields.append(
+            TextField(
+                "weapon_speed",
+                "Weapon and armour speed",
+                20,
+                f"{kit.speed:+}" if kit.speed else "",
+                note="Your own figure for both together, added to your initiative each round.",
+                example=f"-{MAX_WEAPON_SPEED} (slow) to +{MAX_WEAPON_SPEED} (quick)",
+            )
+        )
+    return prefilled(f"{character.name}'s kit", address, fields)
+
+
+def _senses(kit: Kit) -> PickField:
+    """Ask two things at once, as a form holds only five."""
+    choices = {
+        f"{keen}{helm}": f"{name}{worn}"
+        for helm, worn in (("", ""), ("+helm", ", in a great helm"))
+        for keen, name in enumerate(_SENSES)
+    }
+    return pick(
+        "senses", "Senses and helm", choices, f"{kit.keen_senses}{'+helm' * kit.great_helm}"
+    )
