@@ -57,13 +57,14 @@ def own_roll(text: str, check: Check, dice: Dice, *, with_bonuses: bool) -> Roll
 
 
 def _part(part: str) -> list[Bonus]:
-    typed = part.strip()
+    if not (typed := part.strip()):
+        return []
     terms = list(_TERM.finditer(typed))
     source = " ".join(names.words(_TERM.sub(" ", typed)))[:_MAX_SOURCE]
     source = source.title() if source in _SPELLS else source
     if not terms and source.lower() in _SPELLS:
         return [Bonus(source=source, die=_SPELLS[source.lower()])]
-    if typed and (not terms or (len(terms) > 1 and (source or not all(t[3] for t in terms)))):
+    if not terms or (len(terms) > 1 and (source or not all(t[3] for t in terms))):
         raise BadInput(TypedReason.BONUS, typed=typed)
     return [bonus for term in terms for bonus in _term(term, source)]
 

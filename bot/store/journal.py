@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import JsonValue, SerializeAsAny
+from pydantic import JsonValue
 
 from bot.rules.character import Character
 from bot.rules.scene import Event, Scene
 from bot.rules.value import Value
 from bot.store.database import Rows
-from bot.store.records import SceneRecord
+from bot.store.records import SceneRecord, state_of
 
 _OF_SCENE = "guild_id = :guild AND campaign_id = :campaign AND scene_id = :scene"
 
@@ -21,11 +21,17 @@ class Before(Value):
     characters: tuple[tuple[Character, Character], ...]
 
 
-class Was(Value):
+@dataclass(frozen=True)
+class Was:
     """A `Before` on its way in, which is quicker to write while the scene is still a scene."""
 
-    scene: SerializeAsAny[Scene]
+    scene: Scene
     characters: tuple[tuple[Character, Character], ...]
+
+    @property
+    def stored(self) -> str:
+        pairs = (f"[{a.model_dump_json()},{b.model_dump_json()}]" for a, b in self.characters)
+        return f'{{"scene":{state_of(self.scene)},"characters":[{",".join(pairs)}]}}'
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ async def add(
         user=user,
         now=rows.now,
         events=f"[{','.join(event.model_dump_json() for event in events)}]",
-        before=before and before.model_dump_json(),
+        before=before and before.stored,
     )
 
 

@@ -49,7 +49,8 @@ async def save(
             "REPLACE INTO characters VALUES (:guild, :campaign, :id, :sheet, :scene)",
             campaign=campaign_id,
             id=character.id,
-            sheet=character.model_dump_json(),
+            # Defaults are then shared when it is read back, which halves a party's memory.
+            sheet=character.model_dump_json(exclude_defaults=True),
             scene=scene_id,
         )
     for character in old.where(lambda character: new.find(character.id) is None):

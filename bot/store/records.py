@@ -8,7 +8,7 @@ from pydantic import Field
 
 from bot.rules.catalogue import SCENES
 from bot.rules.scene import Scene
-from bot.rules.value import Value
+from bot.rules.value import Value, remembered
 from bot.store.database import TABLES_KEPT
 from bot.store.deadlines import DEADLINES, Deadlines
 
@@ -55,8 +55,14 @@ class SceneRecord:
         return self.channel > 0 and not self.scene.secret
 
 
+@remembered
+def state_of(scene: Scene) -> str:
+    """Give a scene's JSON, which the next step needs again for its journal entry."""
+    return scene.model_dump_json()
+
+
 def values_of(guild: int, record: SceneRecord) -> dict[str, object]:
-    state = record.scene.model_dump_json()
+    state = state_of(record.scene)
     _just_saved.pop((guild, record.id), None)
     if not record.scene.over:
         _just_saved[guild, record.id] = state, record.scene
