@@ -17,6 +17,7 @@ from bot.ui.timekeeper import keep_time
 from cogs.campaign.cog import CampaignCog
 from cogs.chase.cog import ChaseCog
 from cogs.check.cog import CheckCog
+from cogs.encounter.cog import EncounterCog
 from cogs.escape.cog import EscapeCog
 from cogs.exhaustion.cog import ExhaustionCog
 from cogs.foe.cog import FoeCog
@@ -33,6 +34,7 @@ _COGS = (
     CampaignCog,
     ChaseCog,
     CheckCog,
+    EncounterCog,
     EscapeCog,
     ExhaustionCog,
     FoeCog,

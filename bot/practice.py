@@ -85,6 +85,9 @@ _WELCOME = Card(
                 "primary",
             ),
             Button("A chase", Address.to(Route.CHASE, foes="4 goblins", terrain="forest")),
+            Button(
+                "An encounter", Address.to(Route.FIGHT, foes="an ogre, 2 goblins", terrain="hills")
+            ),
         ],
     ],
     Tone.DONE,

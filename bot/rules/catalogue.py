@@ -12,11 +12,12 @@ from bot.rules.chase.evasion import Evasion
 from bot.rules.chase.footrace import Footrace
 from bot.rules.chase.overland import Overland
 from bot.rules.chase.pursuit import Pursuit
+from bot.rules.encounter.scene import Encounter
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Scene
 
 _KINDS: tuple[type[Scene], ...] = (
-    *(Escape, Pursuit, Evasion, Footrace, Overland, Dash),
+    *(Encounter, Escape, Pursuit, Evasion, Footrace, Overland, Dash),
     *(FearSave, MoraleCheck, Drinking),
     *(Exertion, Resting, HeldBreath, PartyRoll),
 )

@@ -86,3 +86,17 @@ def for_a_side(each: Sequence[Check], modifier: int) -> Check:
         odd_score="off",
         fumbles_to=1,
     )
+
+
+def merged(modifiers: Sequence[int]) -> int:
+    """Add the highest positive to the lowest negative, unless one sign has a clear majority."""
+    ups = sorted((m for m in modifiers if m > 0), reverse=True)
+    downs = sorted(m for m in modifiers if m < 0)
+    for these, others in ((ups, downs), (downs, ups)):
+        if len(these) >= max(2, 3 * len(others)):
+            return these[1]
+    return sum(ups[:1] + downs[:1])
+
+
+def merged_check(each: Sequence[Check]) -> Check:
+    return for_a_side(each, merged([check.modifier for check in each]))

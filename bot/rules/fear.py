@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.rules import checks, drink
 from bot.rules.abilities import Save
-from bot.rules.character import Character, Terror
+from bot.rules.character import Character, Party, Terror
 from bot.rules.d20 import Bonus, Check
 from bot.rules.foes import Foes
 from bot.rules.settings import Settings
@@ -26,6 +26,14 @@ def terrors(character: Character, highest_level: int, foes: Sequence[Foes]) -> l
         overwhelming = weight > 3 * highest_level
         found.append(Terror(source=HORDE, dc=_dc(horde), overwhelming=overwhelming))
     return found
+
+
+def faced_by(character: Character, party: Party, foes: Sequence[Foes]) -> list[Terror]:
+    return [] if character.retainer else terrors(character, highest_level(party), foes)
+
+
+def highest_level(party: Party) -> int:
+    return max((c.level for c in party.present if not c.retainer), default=1)
 
 
 def forced(foes: Sequence[Foes]) -> Terror:

@@ -65,6 +65,14 @@ class Creature(Value):
         return proficiency_bonus(float(self.challenge))
 
     @property
+    def watch(self) -> int:
+        return self.passive_perception or MISSING_SCORE
+
+    @property
+    def fearless(self) -> bool:
+        return "frightened" in self.immune
+
+    @property
     def can_ride(self) -> bool:
         clever = self.abilities.get(Ability.INT, MISSING_SCORE) > 6
         return clever and self.size in (None, "small", "medium") and self.type not in _HUNTERS
@@ -112,6 +120,15 @@ class Foes(Value):
     @property
     def at_least(self) -> int:
         return self.count or 2
+
+    def numbering(self, count: int) -> "Foes":
+        """Give more or fewer of them, by the noun that suits the number."""
+        name = self.creature.name
+        name = name if self.noun[0].isupper() else name.lower()
+        noun = (
+            self.noun if (count == 1) == (self.count == 1) else name if count == 1 else plural(name)
+        )
+        return self.but(count=count, noun=noun, proper=self.proper and count == 1)
 
     @property
     def counted(self) -> str:

@@ -7,6 +7,7 @@ from typing import Self
 from bot.rules.abilities import Ability
 from bot.rules.character import Character
 from bot.rules.dice import Dice
+from bot.rules.foes import Creature
 from bot.rules.settings import Settings
 from bot.rules.value import Value
 
@@ -31,6 +32,10 @@ def score(creature: Character, settings: Settings) -> int:
         return creature.morale
     base, ability = settings.morale.split("+")
     return int(base) + creature.modifier(Ability(ability.lower()))
+
+
+def score_of(creature: Creature, settings: Settings) -> int:
+    return score(creature.as_character(0), settings)
 
 
 def chance_of_holding(score: int) -> Fraction:

@@ -29,6 +29,7 @@ class SceneReason(Reason):
     NO_PARTY = "The party has nobody present. Press **Join**, or use `/party add` or `/party away`."
     SITTING_OUT = "{name} is not in this scene, being away, dead or left out. Ask the GM."
     NOT_YOURS = "Only {name}'s player or the GM can do that."
+    PAUSED = "That is on hold until the scene below it is over. `/scene show` finds that one."
     NOT_NOW = "That is not being asked now. The card shows what is."
     FOR_PLAYERS = "That button is the players'. You can answer for them here."
 
@@ -154,6 +155,28 @@ class Scene(Value):
         """Give what a scene that follows from this one starts with."""
         return self.situation
 
+    @classmethod
+    def carried_over(cls, before: "Scene") -> dict[str, object]:
+        """Give what else this kind of scene takes from the one that it follows."""
+        sat_out_a_check = before.beside and not cls.beside  # which is not leaving
+        return {} if sat_out_a_check else {"left_out": before.left_out}
+
+    @property
+    def paused(self) -> bool:
+        return False
+
+    def paused_for(self, kind: type["Scene"], returning: Sequence[int] = ()) -> Self | None:
+        """Make way for another scene, if this one can wait. Undo may bring its leavers back."""
+        return None
+
+    @property
+    def departed(self) -> tuple[int, ...]:
+        """List whom this scene's outcome has taken away from any that it paused."""
+        return ()
+
+    def resumed(self, party: Party, departed: Sequence[int]) -> Step[Self]:
+        return Step(self, party)
+
     def unprompted(self, party: Party) -> Action | None:
         """Give any action that follows from starting the scene, with nobody to ask."""
         return None
@@ -208,6 +231,8 @@ class Scene(Value):
         """Refuse what the actor may not do now. This guards steps and draws buttons alike."""
         if self.over and not action.after_the_end:
             raise Refusal(SceneReason.OVER)
+        if self.paused:
+            raise Refusal(SceneReason.PAUSED)
         self._guard(party, actor, action)
 
     def allows(self, party: Party, actor: Actor, action: Action) -> bool:
@@ -223,7 +248,7 @@ class Scene(Value):
 
     def follow(self, party: Party) -> Step[Self]:
         """Catch up with the party, which may have changed outside the scene."""
-        return Step(self, party) if self.over else self._settle(party)
+        return Step(self, party) if self.over or self.paused else self._settle(party)
 
     def stop(self, party: Party, actor: Actor) -> Step[Self]:
         actor.must_be_gm()

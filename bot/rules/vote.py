@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
-from bot.rules.character import Character
+from bot.rules.character import Character, Party
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import Actor
+from bot.rules.scene import Actor, Scene
 from bot.rules.value import Value
 
 # Stands for whichever GM answers, where a player's ID would go.
@@ -35,6 +35,14 @@ def spoken_for(group: Sequence[Character], seat: int) -> tuple[Character, ...]:
 def own_seat(group: Sequence[Character], actor: Actor) -> int | None:
     mine = (actor.user, GM_SEAT) if actor.gm else (actor.user,)
     return next((seat for seat in seats(group) if seat in mine), None)
+
+
+def seat_in(scene: Scene, party: Party, actor: Actor) -> int:
+    """Find the actor's seat in a vote of everyone in a scene."""
+    scene.playable(party, actor)
+    if (seat := own_seat(scene.cast(party), actor)) is None:
+        raise Refusal(VoteReason.GM_HAS_NO_VOTE)
+    return seat
 
 
 class Ballot(Value):

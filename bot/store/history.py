@@ -67,6 +67,11 @@ async def wear_away(database: Database, guild: int, campaign_id: int) -> None:
         async with database.writing(guild) as rows:
             await rows.write(f"DELETE FROM journal WHERE {_OF_PAGE}", **span)
             await rows.write(
+                f"UPDATE scenes SET interrupts = NULL WHERE {OF_CAMPAIGN}"
+                " AND interrupts BETWEEN :first AND :last",
+                **span,
+            )
+            await rows.write(
                 f"DELETE FROM scenes WHERE {OF_CAMPAIGN} AND id BETWEEN :first AND :last"
                 " AND status = 'ended'",
                 **span,

@@ -48,6 +48,7 @@ class SceneRecord:
     placement: Placement = Placement()  # noqa: RUF009 - frozen
     audience: int | None = None  # the channel whose readers can watch, unless it is private
     deadlines: Deadlines = field(default_factory=dict)
+    interrupts: int | None = None  # the scene that is paused until this one ends
 
     @property
     def has_card(self) -> bool:
@@ -74,7 +75,8 @@ def values_of(guild: int, record: SceneRecord) -> dict[str, object]:
         "channel": record.channel,
         "kind": record.scene.kind,
         "state": state,
-        "status": "ended" if record.scene.over else "running",
+        "status": "ended" if record.scene.over else "paused" if record.scene.paused else "running",
+        "interrupts": record.interrupts,
         "prompt": record.prompt,
         "revision": record.revision,
         "undo_prompt": record.undo_prompt,
@@ -100,6 +102,7 @@ def record_of(row: sqlite3.Row) -> SceneRecord | None:
             undo_revision=row["undo_revision"],
             placement=Placement.model_validate_json(row["placement"]),
             audience=row["audience"],
+            interrupts=row["interrupts"],
             deadlines={} if row["deadlines"] == "{}" else DEADLINES.validate_json(row["deadlines"]),
         )
     except (KeyError, ValueError):

@@ -10,6 +10,7 @@ from bot.store.database import Database, Rows
 from bot.store.records import Placement, SceneRecord, record_of, values_of
 
 SOUND = "kind NOT LIKE 'damaged %'"
+_UNFINISHED = "campaign_id = :campaign AND status IN ('running', 'paused')"
 _SEEN = (
     "channel_id = :channel"
     " AND CASE WHEN json_valid(state) THEN json_extract(state, '$.secret') END IS NOT 1"
@@ -41,9 +42,8 @@ async def at_its_table(rows: Rows, scene_id: int) -> tuple[SceneRecord, Campaign
 async def latest(rows: Rows, channel: int) -> SceneRecord | None:
     """Find the scene that is running in a channel, or else the last that did."""
     own = "channel_id = :channel AND beside = 0"
-    return await _newest(rows, f"{own} AND status = 'running'", channel=channel) or await _newest(
-        rows, own, channel=channel
-    )
+    running = await _newest(rows, f"{own} AND status = 'running'", channel=channel)
+    return running or await _outlasting(rows, await _newest(rows, own, channel=channel))
 
 
 async def current(rows: Rows, channel: int) -> SceneRecord | None:
@@ -57,7 +57,7 @@ async def current(rows: Rows, channel: int) -> SceneRecord | None:
 
 
 async def last_seen(rows: Rows, channel: int) -> SceneRecord | None:
-    return await _newest(rows, _SEEN, channel=channel)
+    return await _outlasting(rows, await _newest(rows, _SEEN, channel=channel))
 
 
 async def last_played(rows: Rows, channel: int) -> SceneRecord | None:
@@ -69,8 +69,9 @@ async def last_played(rows: Rows, channel: int) -> SceneRecord | None:
             AND before IS NOT NULL AND NOT undone) AS step
         FROM (
             SELECT * FROM scenes WHERE guild_id = :guild AND {SOUND} AND {_SEEN} AND (
-                status = 'running' OR id >= coalesce((SELECT max(id) FROM scenes
-                    WHERE guild_id = :guild AND channel_id = :channel AND beside = 0), 0))
+                status = 'running' OR id >= coalesce((SELECT coalesce(interrupts, id) FROM scenes
+                    WHERE guild_id = :guild AND channel_id = :channel AND beside = 0
+                    ORDER BY id DESC LIMIT 1), 0))
             ORDER BY beside, id DESC LIMIT 20
         ) AS scenes ORDER BY step DESC, id DESC LIMIT 1
         """,
@@ -80,21 +81,11 @@ async def last_played(rows: Rows, channel: int) -> SceneRecord | None:
 
 
 async def running_in(rows: Rows, channel: int) -> int:
-    [(running,)] = await rows.run(
-        "SELECT count(*) FROM scenes WHERE guild_id = :guild AND channel_id = :channel"
-        " AND status = 'running'",
-        channel=channel,
-    )
-    return int(running)
+    return await _count(rows, "channel_id = :channel AND status = 'running'", channel=channel)
 
 
-async def running_for(rows: Rows, campaign_id: int) -> int:
-    [(running,)] = await rows.run(
-        "SELECT count(*) FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign"
-        " AND status = 'running'",
-        campaign=campaign_id,
-    )
-    return int(running)
+async def unfinished_in(rows: Rows, campaign_id: int) -> int:
+    return await _count(rows, _UNFINISHED, campaign=campaign_id)
 
 
 async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord | None:
@@ -104,19 +95,14 @@ async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord
 
 async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
     found = await rows.run(
-        "SELECT * FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign"
-        " AND status IN ('running', 'paused') ORDER BY id",
+        f"SELECT * FROM scenes WHERE guild_id = :guild AND {_UNFINISHED} ORDER BY id",
         campaign=campaign_id,
     )
     return [record for row in found if (record := await _checked(rows, row))]
 
 
 async def count(rows: Rows, campaign_id: int) -> int:
-    [(scenes,)] = await rows.run(
-        "SELECT count(*) FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign",
-        campaign=campaign_id,
-    )
-    return int(scenes)
+    return await _count(rows, "campaign_id = :campaign", campaign=campaign_id)
 
 
 async def resume(rows: Rows, scene_id: int, channel: int, audience: int | None) -> None:
@@ -143,10 +129,11 @@ async def save(rows: Rows, *records: SceneRecord) -> None:
     await rows.run_each(
         """
         INSERT INTO scenes (guild_id, id, campaign_id, channel_id, kind, state, status, prompt,
-            revision, undo_prompt, undo_revision, loss, beside, audience, painted, placement)
+            revision, undo_prompt, undo_revision, loss, beside, audience, interrupts, painted,
+            placement)
         VALUES (:guild, :id, :campaign, :channel, :kind, :state, :status, :prompt,
-            :revision, :undo_prompt, :undo_revision, :loss, :beside, :audience, :painted,
-            json_object('revision', :painted))
+            :revision, :undo_prompt, :undo_revision, :loss, :beside, :audience, :interrupts,
+            :painted, json_object('revision', :painted))
         ON CONFLICT (guild_id, id) DO UPDATE SET state = :state, status = :status, prompt = :prompt,
             revision = :revision, undo_prompt = :undo_prompt, undo_revision = :undo_revision,
             loss = :loss
@@ -186,6 +173,19 @@ async def live(database: Database) -> list[tuple[int, int]]:
         " AND (status = 'running' OR painted < revision) ORDER BY painted = revision"
     )
     return [(guild, scene_id) for guild, scene_id in found]
+
+
+async def _outlasting(rows: Rows, last: SceneRecord | None) -> SceneRecord | None:
+    """Give the scene that went on after an interruption, although it has the older ID."""
+    if last and last.scene.over and last.interrupts and (below := await get(rows, last.interrupts)):
+        ended_with_it = below.scene.over and below.scene.paused_for(type(last.scene))
+        return last if ended_with_it else below
+    return last
+
+
+async def _count(rows: Rows, where: str, **values: object) -> int:
+    sql = f"SELECT count(*) FROM scenes WHERE guild_id = :guild AND {where}"
+    return int((await rows.run(sql, **values))[0][0])
 
 
 async def _newest(rows: Rows, where: str, **values: object) -> SceneRecord | None:

@@ -118,6 +118,7 @@ class Entry(Value):
     id: int = Field(ge=1)
     room: int = Field(ge=0)  # numbers the channels, whose IDs would mean nothing elsewhere
     private: bool = False  # it was played in a private thread
+    interrupts: int | None = None  # the scene that it paused
     kind: str
     revision: int = Field(ge=1)
     state: dict[str, JsonValue]
@@ -225,11 +226,18 @@ def _require_one_table(chapters: list[Chapter]) -> None:
     ids = [chapter.entry.id for chapter in chapters]
     running = [chapter for chapter in chapters if not chapter.scene.over]
     rooms = [chapter.entry.room for chapter in running]
-    own = [chapter.entry.room for chapter in running if not chapter.scene.beside]
+    own = [(c.entry.room, c.scene.paused) for c in running if not c.scene.beside]
     if ids != sorted(set(ids)) or len(set(own)) < len(own) or len(running) > MAX_UNFINISHED:
         raise ValueError("scenes")
-    if any(rooms.count(room) > MAX_RUNNING + 1 for room in rooms):
+    if any(rooms.count(room) > MAX_RUNNING + 2 for room in rooms):
         raise ValueError("crowded")
+    earlier: set[tuple[int | None, int]] = set()
+    for entry, scene in ((chapter.entry, chapter.scene) for chapter in chapters):
+        if entry.interrupts is not None and (
+            scene.beside or (entry.interrupts, entry.room) not in earlier
+        ):
+            raise ValueError("interrupts")
+        earlier |= set() if scene.beside else {(entry.id, entry.room)}
 
 
 def _require_modest(found: Any, key: str = "") -> None:  # noqa: ANN401 - any JSON

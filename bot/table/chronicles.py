@@ -119,11 +119,13 @@ def _entries(stored: Sequence[sqlite3.Row], steps: Sequence[sqlite3.Row]) -> Ite
 
     journals = {key: list(its) for key, its in groupby(sorted(steps, key=scene_of), scene_of)}
     rooms: dict[int, int] = {}
-    for row in filter(record_of, stored):
+    readable = {row["id"]: row for row in filter(record_of, stored)}
+    for row in readable.values():
         yield Entry(
             id=row["id"],
             room=rooms.setdefault(row["channel_id"], len(rooms)),
             private=row["audience"] is None,
+            interrupts=row["interrupts"] if row["interrupts"] in readable else None,
             kind=row["kind"],
             revision=row["revision"],
             state=json.loads(row["state"]),
@@ -167,6 +169,7 @@ async def _restore_scenes(
             # A finished scene counts as shown, or each would be posted again.
             placement=Placement(revision=entry.revision * scene.over),
             audience=None if entry.private else caller.audience,
+            interrupts=ids[entry.interrupts] if entry.interrupts else None,
         )
 
     records = list(map(record, chapters))

@@ -38,15 +38,21 @@ def advanced(record: SceneRecord, scene: Scene) -> SceneRecord:
 
 
 async def commit_opening(
-    rows: Rows, caller: Caller, seat: Seat, scene: Scene, dice: Dice
+    rows: Rows, caller: Caller, seat: Seat, scene: Scene, dice: Dice, interrupts: int | None = None
 ) -> Played:
     """Begin a scene, and play whatever follows with nobody to ask."""
     begun = scene.begin(seat.party, seat.actor)
     scene_id = await rows.next_id()
     record = SceneRecord(
-        scene_id, seat.campaign.id, caller.channel, begun.scene, audience=caller.audience
+        scene_id,
+        seat.campaign.id,
+        caller.channel,
+        begun.scene,
+        audience=caller.audience,
+        interrupts=interrupts,
     )
     outdated = await commit_scene(rows, caller, seat, record, begun)
+    outdated += await _resume_below(rows, caller, record, begun.party)
     step = Step(begun.scene, begun.party)
     while action := step.scene.unprompted(step.party):
         step = step.then(step.scene.step(step.party, seat.actor, action, dice))
@@ -71,7 +77,8 @@ async def commit_play(
     if step.scene.sequel and not record.scene.over:
         # The press is journalled already, and may be only once.
         then = replace(caller, interaction=None), replace(seat, party=step.party)
-        outdated += (await commit_opening(rows, *then, step.scene.sequel, dice)).outdated
+        sequel = await commit_opening(rows, *then, step.scene.sequel, dice, record.interrupts)
+        outdated += sequel.outdated
         return Played(step.scene, step.events, outdated, seat.actor.gm)
     sitting = Sitting(advanced(record, step.scene), seat.campaign, step.party)
     return Played(step.scene, step.events, outdated, seat.actor.gm, sitting)
@@ -86,7 +93,11 @@ async def commit_step(
         scene=record.scene,
         characters=tuple((old, new) for old, new in changed if old != new),
     )
-    return await commit_scene(rows, caller, seat, advanced(record, step.scene), step, before)
+    after = advanced(record, step.scene)
+    outdated = await commit_scene(rows, caller, seat, after, step, before)
+    if not record.scene.over:
+        outdated += await _resume_below(rows, caller, after, step.party)
+    return outdated
 
 
 async def commit_scene(
@@ -112,10 +123,29 @@ async def commit_party(
         return []
     await parties.save(rows, seat.campaign.id, seat.party, party, changed_in)
     others = [r for r in await scenes.unfinished(rows, seat.campaign.id) if r.id != changed_in]
-    for other in others:
-        step = other.scene.follow(party)
-        record = advanced(other, step.scene)
-        await scenes.save(rows, record)
-        if step.events:
-            await journal.add(rows, seat.campaign.id, caller.user, None, record, step.events)
+    for other in others:  # oldest first, so a paused scene has caught up before it resumes
+        record = await _catch_up(rows, caller, other, other.scene.follow(party))
+        await _resume_below(rows, caller, record, party)
     return [other.id for other in others]
+
+
+async def _resume_below(rows: Rows, caller: Caller, record: SceneRecord, party: Party) -> list[int]:
+    """Let the scene that this one paused go on, if this one has just ended for good."""
+    if record.interrupts is None or not record.scene.over or record.scene.sequel:
+        return []
+    below = await scenes.get(rows, record.interrupts)
+    if below is None or not below.scene.paused:
+        return []
+    step = below.scene.resumed(party, record.scene.departed).settled()
+    return [(await _catch_up(rows, caller, below, step)).id]
+
+
+async def _catch_up(
+    rows: Rows, caller: Caller, record: SceneRecord, step: Step[Scene]
+) -> SceneRecord:
+    """Save a step that follows from something elsewhere, and so is not this scene's to undo."""
+    record = advanced(record, step.scene)
+    await scenes.save(rows, record)
+    if step.events:
+        await journal.add(rows, record.campaign_id, caller.user, None, record, step.events)
+    return record

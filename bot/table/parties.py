@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.rules import cast, entry, names
 from bot.rules.character import Character, Party
+from bot.rules.encounter import marching
 from bot.rules.entry import Entry
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.scene import Corrected, SceneReason, Step
@@ -107,8 +108,15 @@ class Parties:
             party = seat.party
             for character, player in players.items():
                 party = party.having(party.get(character).handed_to(player))
-            await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
-            return replace(seat, party=party), await commit_party(rows, caller, seat, party)
+            return await _commit_all(rows, caller, seat, party)
+
+    async def march(self, caller: Caller, order: str) -> tuple[Seat, list[int]]:
+        """Set the marching order, which anyone at the table may."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            if not (seat.actor.gm or seat.party.where(seat.actor.runs)):
+                raise Refusal(SceneReason.NO_CHARACTER)
+            return await _commit_all(rows, caller, seat, marching.reordered(seat.party, order))
 
     async def correct(self, caller: Caller, character_id: int, typed: Entry) -> PartyChange:
         """Put stale numbers right. During a scene this is one of its steps, so undo can pass it."""
@@ -139,6 +147,12 @@ def require_right_to_assign(seat: Seat, typed: Entry) -> None:
 async def _commit(
     rows: Rows, caller: Caller, seat: Seat, party: Party, character: Character
 ) -> PartyChange:
+    seat, outdated = await _commit_all(rows, caller, seat, party)
+    return PartyChange(seat, character, outdated)
+
+
+async def _commit_all(
+    rows: Rows, caller: Caller, seat: Seat, party: Party
+) -> tuple[Seat, list[int]]:
     await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
-    outdated = await commit_party(rows, caller, seat, party)
-    return PartyChange(replace(seat, party=party), character, outdated)
+    return replace(seat, party=party), await commit_party(rows, caller, seat, party)

@@ -19,7 +19,7 @@ from bot.store import journal, scenes
 from bot.store.database import Database, Rows
 from bot.store.journal import Undoable
 from bot.store.records import Placement, SceneRecord
-from bot.table.commit import Played, Sitting, commit_opening, commit_play, commit_step
+from bot.table.commit import Played, Sitting, advanced, commit_opening, commit_play, commit_step
 from bot.table.creatures import bestiary_for
 from bot.table.seat import Caller, Seat, changing, reading_a_button, seated, take_seat
 from bot.table.undo import undo_last
@@ -34,7 +34,7 @@ class PlayReason(Reason):
     CROWDED = "Too many cards are open in this channel. Finish one, or the GM can `/scene end` it."
     ALREADY = "That has already been started from this card. Its own card is further down."
     BUSY = "A scene is already running here. `/scene show` finds it, and `/scene end` stops it."
-    NO_SCENE = "No scene is running here. Start one with `/escape propose` or `/chase`."
+    NO_SCENE = "No scene is running here. `/help` lists what you can start."
     LOST = "I have no record of that scene in this channel. `/help` lists what you can start."
     TOO_LATE = "Too late for that: the scene has moved on. The card shows what is being asked now."
     UNDONE = "The GM has undone a step since that was shown. Choose again on the card."
@@ -62,24 +62,24 @@ class Scenes:
             campaign = seat.campaign
             if not options.get("secret"):
                 await _require_room(rows, caller.channel, kind, seat.actor)
-            situation, previous = (
-                Situation(),
-                await scenes.latest_of_kind(rows, campaign.id, kind.kind),
-            )
+            below = None if kind.beside else await _make_way(rows, caller.channel, kind)
+            situation = Situation()
+            previous = await scenes.latest_of_kind(rows, campaign.id, kind.kind)
             if after is not None:
                 _, before = await _find(rows, caller, after)
                 options["follows"] = after
                 if previous and kind.beside and _is_repeat(previous.scene, options):
                     raise Refusal(PlayReason.ALREADY)
                 situation = before.scene.handed_on
-                if kind.beside or not before.scene.beside:  # sitting out a check is not leaving
-                    options = {"left_out": before.scene.left_out} | options
+                options = kind.carried_over(before.scene) | options
             elif foes and foes.strip():
                 situation = Situation(foes=(await bestiary_for(rows, seat)).read(foes))
-            elif (
-                last := await scenes.last_seen(rows, caller.channel)
-            ) and last.campaign_id == campaign.id:
+            elif (last := below or await scenes.last_seen(rows, caller.channel)) and (
+                last.campaign_id == campaign.id
+            ):
                 situation = last.scene.situation
+            if below:
+                options = kind.carried_over(below.scene) | options
             situation = situation.but(
                 stakes=names.tidy(stakes or situation.stakes, "stakes", MAX_STAKES),
                 terrain=terrain or situation.terrain,
@@ -89,13 +89,13 @@ class Scenes:
             scene = kind.model_validate(
                 {"settings": campaign.settings, "situation": situation, "seed": seed} | options
             )
-            played = await commit_opening(rows, caller, seat, scene, self._dice)
-            return replace(
-                played, outdated=played.outdated + await _call_off_the_oldest(rows, caller, seat)
-            )
+            paused = below.id if below else None
+            played = await commit_opening(rows, caller, seat, scene, self._dice, paused)
+            others = [*filter(None, [paused]), *await _call_off_the_oldest(rows, caller, seat)]
+            return replace(played, outdated=played.outdated + others)
 
     async def play(
-        self, caller: Caller, scene_id: int, prompt: int, action: Mapping[str, str]
+        self, caller: Caller, scene_id: int, prompt: int, action: Mapping[str, object]
     ) -> Played:
         async with changing(self._database, caller) as rows:
             seat, record = await _find(rows, caller, scene_id)
@@ -118,6 +118,8 @@ class Scenes:
         async with changing(self._database, caller) as rows:
             seat, record = await _find(rows, caller, scene_id, scenes.last_played)
             events, outdated = await undo_last(rows, caller, seat, record, revision)
+            if record.scene.over:
+                outdated += await _call_off_the_oldest(rows, caller, seat)
             return Played(record.scene, events, outdated, seat.actor.gm)
 
     async def look(
@@ -157,18 +159,25 @@ class Scenes:
 
 
 async def _require_room(rows: Rows, channel: int, kind: type[Scene], actor: Actor) -> None:
-    if kind.beside:
-        if await scenes.running_in(rows, channel) >= (
-            MAX_RUNNING if actor.gm else MAX_RUNNING // 2
-        ):
-            raise Refusal(PlayReason.CROWDED)
-    elif (last := await scenes.latest(rows, channel)) and not last.scene.over:
+    most = MAX_RUNNING if actor.gm else MAX_RUNNING // 2
+    if kind.beside and await scenes.running_in(rows, channel) >= most:
+        raise Refusal(PlayReason.CROWDED)
+
+
+async def _make_way(rows: Rows, channel: int, kind: type[Scene]) -> SceneRecord | None:
+    """Pause the channel's own scene, if it has one, and give it as it was."""
+    last = await scenes.latest(rows, channel)
+    if last is None or last.scene.over:
+        return None
+    if (paused := last.scene.paused_for(kind)) is None:
         raise Refusal(PlayReason.BUSY)
+    await scenes.save(rows, advanced(last, paused))
+    return last
 
 
 async def _call_off_the_oldest(rows: Rows, caller: Caller, seat: Seat) -> list[int]:
     """Keep to the limit. Refusing would not do, as a scene in a deleted thread cannot be ended."""
-    if await scenes.running_for(rows, seat.campaign.id) <= MAX_UNFINISHED:
+    if await scenes.unfinished_in(rows, seat.campaign.id) <= MAX_UNFINISHED:
         return []
     oldest, *_ = await scenes.unfinished(rows, seat.campaign.id)
     nobody = replace(caller, user=NOBODY_IN_PERSON.user, interaction=None)
@@ -207,4 +216,6 @@ def _require_prompt(record: SceneRecord, prompt: int) -> None:
         return
     if record.scene.over:
         raise Refusal(SceneReason.OVER)
+    if record.scene.paused:
+        raise Refusal(SceneReason.PAUSED)
     raise Refusal(PlayReason.UNDONE if prompt < record.undo_prompt else PlayReason.TOO_LATE)

@@ -8,7 +8,7 @@ from bot.rules.scene import Event, Step
 from bot.store import campaigns, journal, parties, scenes
 from bot.store.database import Rows
 from bot.store.records import SceneRecord
-from bot.table.commit import commit_scene
+from bot.table.commit import advanced, commit_scene
 from bot.table.seat import Caller, Seat, SeatReason
 
 
@@ -31,7 +31,8 @@ async def undo_last(
     """Give the events undone and the scenes outdated. A revision says which step is meant."""
     seat.actor.must_be_gm()
     latest = None if record.scene.beside else await scenes.latest(rows, record.channel)
-    if latest and latest.id != record.id:
+    resumed = latest and latest.id == record.interrupts and not latest.scene.over
+    if latest and latest.id != record.id and not resumed:
         raise Refusal(UndoReason.NEWER_SCENE)
     # Reopening a scene would otherwise claim a channel that has gone to another campaign.
     if await campaigns.at(rows, record.channel, caller.parent) != seat.campaign:
@@ -43,7 +44,7 @@ async def undo_last(
     party = await _restored(rows, seat, record, entry.before)
     # People may have joined or left since, so the old state has to catch up.
     scene = record.scene.model_validate(entry.before.scene)
-    step = Step(scene, party).settled()
+    step = (scene.resumed(party, ()) if scene.paused else Step(scene, party)).settled()
     if step.scene.over and not scene.over:
         raise Refusal(UndoReason.PARTY_GONE)
     prompt, revision = record.prompt + 1, record.revision + 1
@@ -56,7 +57,19 @@ async def undo_last(
         undo_revision=revision,
     )
     await journal.strike(rows, record, entry.revision)
-    return entry.events, await commit_scene(rows, caller, seat, restored, step)
+    reopened = record.scene.over and not step.scene.over
+    paused = await _pause_again(rows, record) if reopened else []
+    return entry.events, [*await commit_scene(rows, caller, seat, restored, step), *paused]
+
+
+async def _pause_again(rows: Rows, record: SceneRecord) -> list[int]:
+    below = await scenes.get(rows, record.interrupts) if record.interrupts else None
+    if below is None:
+        return []
+    if not (paused := below.scene.paused_for(type(record.scene), record.scene.departed)):
+        return []
+    await scenes.save(rows, advanced(below, paused))
+    return [below.id]
 
 
 async def _restored(rows: Rows, seat: Seat, record: SceneRecord, before: journal.Before) -> Party:

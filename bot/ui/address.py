@@ -28,6 +28,8 @@ class Route(StrEnum):
     PROPOSE = "propose"
     CHASE = "chase"
     REST = "rest"
+    FEAR = "fear"
+    FIGHT = "fight"
     START = "start"
 
 

@@ -20,10 +20,11 @@ from bot.table.seat import Seat, reading_a_button
 from bot.ui.card import Card, Form, Tone, say
 from bot.ui.gate import HEAVY
 from bot.ui.painter import Painter, stage_of
+from bot.ui.panel import panel
 from bot.ui.press import Press, caller_of
 from bot.ui.render import MAX_OPTIONS
 from bot.ui.router import Handler, Router
-from bot.ui.text import length, md
+from bot.ui.text import Markdown, length, md
 
 P = ParamSpec("P")
 F = TypeVar("F", bound="Feature")
@@ -70,6 +71,9 @@ class Feature(commands.Cog):
         who: str | None = None,
         after: int | None = None,
         /,
+        *,
+        stakes: str | None = None,
+        briefing: bool = False,
         **options: object,
     ) -> Played:
         """Start a scene, for all the party or those named, and show it to whoever may see it."""
@@ -79,14 +83,22 @@ class Feature(commands.Cog):
             party = (await self.table.campaigns.seat(press.caller)).party
             options["left_out"] = cast.all_but(party, who)
         scenes = self.table.scenes
-        played = await scenes.start(press.caller, kind, foes, None, where, after=after, **options)
-        started = press.from_private and not played.scene.secret
-        await self.painter.report(
-            press, played.outdated, say(md("Here it is.")) if started else None
-        )
+        played = await scenes.start(press.caller, kind, foes, stakes, where, after=after, **options)
+        answer = say(md("Here it is.")) if press.from_private and not played.scene.secret else None
+        if briefing and played.by_gm:
+            # Anyone can read the options of a command whose first answer is public.
+            answer = await self.panel(press, played.outdated[0])
+        await self.painter.report(press, played.outdated, answer)
         if played.scene.secret:
             await self.tell_the_gm(press, played)
         return played
+
+    async def panel(self, press: Press, scene_id: int, news: Markdown | None = None) -> Card:
+        sitting, gm, undoable = await self.table.scenes.behind_the_screen(press.caller, scene_id)
+        view, stage = self.painter.views[sitting.record.scene.kind], stage_of(sitting, panel=True)
+        return await self.painter.drawn(
+            press.guild, view.laborious(stage), lambda: panel(view, stage, gm, undoable, news)
+        )
 
     async def tell_the_gm(self, press: Press, played: Played) -> None:
         """Show a scene's part of the panel unasked."""

@@ -131,26 +131,26 @@ def assumed(rollers: Iterable[Character], foes: Iterable[Foes] = ()) -> Markdown
     return note if blank else None
 
 
-def summons(stage: Stage[Any], wave: object = "") -> Summons:
-    """Say who owes what. The wave changes whenever there is a new reason to roll."""
+def summons(stage: Stage[Any], wave: object = "", asking: str | None = None) -> Summons:
+    """Say who owes what. They hear again at each new wave, and each phase or thing asked."""
     scene: Rolling = stage.scene
-    party, asked = stage.party, Summons()
+    party, asked, phase = stage.party, Summons(), asking or scene.phase
     if not scene.over:
         owed = (
             [call.character] if call.character else scene.cast(party) for call in scene.owed(party)
         )
-        asked[f"roll {scene.phase} {wave}"] = (
+        asked[f"roll {phase} {wave}"] = (
             stage.users(c.player for cs in owed for c in cs),
             "roll.",
         )
         for rolled in scene.held(party):
             users = stage.users([party.get(rolled.roller).player])
-            asked[f"again {scene.phase} {rolled.roller} {rolled.purpose}"] = (
+            asked[f"again {phase} {rolled.roller} {rolled.purpose}"] = (
                 users,
                 "keep that roll?",
             )
         if scene.ready(party):
-            asked[f"on {scene.phase}"] = list(stage.gms), "nobody is left to wait for. Go on?"
+            asked[f"on {phase}"] = list(stage.gms), "nobody is left to wait for. Go on?"
     for character in scene.dying(party)[:1]:
         asked[f"dying {character.id}"] = list(stage.gms), "someone is at exhaustion 6."
     return asked

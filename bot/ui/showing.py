@@ -11,7 +11,7 @@ from bot.ui.card import Card, say
 from bot.ui.easel import UNREACHABLE, Easel, Forbidden
 from bot.ui.stage import Picture
 from bot.ui.text import Markdown, lines, md, mentions
-from bot.ui.wall import Hook, Wall
+from bot.ui.wall import BURIED_UNDER, Hook, Wall
 
 # What these count as towards burying a card, in messages.
 _CARD_HEIGHT, _MENTION_HEIGHT = 3, 2
@@ -49,6 +49,8 @@ class Showing:
         old = self.placed.message or self._easel.pressed
         self.placed = self.placed.but(message=old, called=called)
         news = bool(fresh) or self.placed.prompt != record.prompt
+        if picture.overtaken:
+            news, self._hook.messages_below = False, BURIED_UNDER
         moving = also is Also.MOVE or (news and self._hook.buried)
         if old is None or moving or not await self._easel.edit(old, card):
             await self._hang_anew(card, fresh, occasion)

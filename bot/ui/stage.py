@@ -57,12 +57,11 @@ class Stage(Generic[S]):
 
     def menu(self, placeholder: str, actor: Actor, choices: Iterable[tuple[str, Action]]) -> Menu:
         """Make a menu of those actions that the rules would allow."""
-        options = [
-            Option(label, urlencode(_spelt(action)))
-            for label, action in choices
-            if self.scene.allows(self.party, actor, action)
-        ]
-        return Menu(placeholder, self.address(Route.PLAY), options)
+        allowed = (c for c in choices if self.scene.allows(self.party, actor, c[1]))
+        return Menu(placeholder, self.address(Route.PLAY), self.options(allowed))
+
+    def options(self, choices: Iterable[tuple[str, Action]]) -> list[Option]:
+        return [Option(label, urlencode(_spelt(action))) for label, action in choices]
 
     def users(self, seats: Iterable[int | None]) -> list[int]:
         """Turn players, and the GM's seat or no player at all, into users to mention."""
@@ -106,6 +105,8 @@ class Picture:
     calls: Mapping[str, Call] = field(default_factory=dict)
     # What would not fit on the card, to follow it.
     overflow: Sequence[Card] = ()
+    # Play has moved to a later card, so this one stays above it until it has news of its own.
+    overtaken: bool = False
 
     @property
     def owing(self) -> dict[str, Sequence[int]]:

@@ -1,7 +1,7 @@
 """The /chase commands, and the buttons that start a chase from another scene."""
 
 import asyncio
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -174,7 +174,7 @@ class ChaseCog(Feature):
     ) -> None:
         """Run from a melee, through its opportunity attacks, into a footrace"""
         seat = await self.table.campaigns.seat(press.caller)
-        options: dict[str, object] = {"stage": "attacks", "chosen_ground": ground}
+        options: dict[str, Any] = {"stage": "attacks", "chosen_ground": ground}
         if not (who or seat.actor.gm) and party == "fleeing":
             options["left_out"] = [c.id for c in seat.party.present if not seat.actor.runs(c)]
         course = _course(party, 0, shelter, escape_at, cover)
@@ -273,7 +273,9 @@ class ChaseCog(Feature):
             return Card([_PICK_ONE, buttons], Tone.QUIET)
         with reading_a_button():
             _, kind = _KINDS[values["kind"]]
-        options = {"course": Course(gap=kind.usual_gap)} if issubclass(kind, Race) else {}
+        options: dict[str, Any] = {}
+        if issubclass(kind, Race):
+            options["course"] = Course(gap=kind.usual_gap)
         await self.open_scene(
             press, kind, values.get("foes"), values.get("terrain"), None, after, **options
         )

@@ -7,7 +7,8 @@ from bot.rules.chase.outcome import End, Fate
 from bot.rules.chase.overland import Overland
 from bot.rules.chase.scene import Chase
 from bot.rules.names import listed
-from bot.ui.card import Block, Divider
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button, Divider
 from bot.ui.roster import sheet_changes, toll
 from bot.ui.scenery import heading
 from bot.ui.stage import Recap, Stage
@@ -60,7 +61,14 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
     title, story = _told(scene)
     top: list[Block] = [title, Divider() if scene.ending and story else None, story]
     changes = sheet_changes(scene.changes, scene.settings)
-    return [*top, Divider(), fates(scene)], [Divider(), changes, *questions, stage.footer]
+    fight = [Button("Roll initiative", Address.to(Route.FIGHT, after=stage.scene_id), "primary")]
+    fight *= bool(scene.ending) and any(fate.end.starts_a_fight for fate in scene.fates)
+    return [*top, Divider(), fates(scene)], [
+        Divider(),
+        changes,
+        *questions,
+        [*fight, *stage.footer],
+    ]
 
 
 def recap(scene: Chase) -> Recap | None:

@@ -1,6 +1,6 @@
 """The /check commands."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -203,7 +203,7 @@ class CheckCog(Feature):
         about: str,
         fear: bool,
         /,
-        **options: object,
+        **options: Any,  # noqa: ANN401 - the scene validates them
     ) -> None:
         # A roll that counts no successes can do without a DC, and just gives its total.
         counts = rule is Rule.GROUP or "needed" in options

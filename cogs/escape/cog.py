@@ -5,7 +5,6 @@ from discord import app_commands
 
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Terrain
-from bot.table.seat import reading_a_button
 from bot.ui.address import Route
 from bot.ui.feature import Choices, Feature, button, choices, command
 from bot.ui.press import Press
@@ -34,7 +33,7 @@ class EscapeCog(Feature):
         terrain: str | None = None,
     ) -> None:
         """Propose that the party flees. It counts as your vote"""
-        await self._propose(press, foes, stakes, terrain)
+        await self.open_scene(press, Escape, foes, terrain, stakes=stakes)
 
     @propose.autocomplete("foes")
     async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -43,19 +42,5 @@ class EscapeCog(Feature):
     @button(Route.PROPOSE)
     async def _propose_by_button(self, press: Press) -> None:
         foes, stakes, terrain = map(press.values.get, ("foes", "stakes", "terrain"))
-        await self._propose(press, foes, stakes, terrain, press.maybe("after"))
-
-    async def _propose(
-        self,
-        press: Press,
-        foes: str | None,
-        stakes: str | None,
-        terrain: str | None,
-        after: int | None = None,
-    ) -> None:
-        with reading_a_button():
-            where = Terrain(terrain) if terrain else None
-        played = await self.table.scenes.start(
-            press.caller, Escape, foes, stakes, where, after=after
-        )
-        await self.painter.report(press, played.outdated)
+        after = press.maybe("after")
+        await self.open_scene(press, Escape, foes, terrain, None, after, stakes=stakes)

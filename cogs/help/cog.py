@@ -16,6 +16,13 @@ _GUIDE = (
         " the fight ends at once. Each character picks a retreat, and I tell the story."
     ),
     md(
+        "**Encounters**\n"
+        "- `/encounter start` tells the GM how hard the foes are, and warns the party if need be.\n"
+        "- The party votes to talk, sneak, fight or leave. A fight gets surprise, initiative and"
+        " turns, with **Propose to flee** always on the card.\n"
+        "- `/encounter order` saves the marching order, and `area` places a spell without a map."
+    ),
+    md(
         "**Chases**\n"
         "- Out of sight: `/chase evasion` when the party is hunted, `pursuit` when it hunts.\n"
         "- In sight: `/chase footrace`, `dash`, or `breakaway` from a melee.\n"

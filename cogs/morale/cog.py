@@ -11,6 +11,7 @@ from bot.rules.aside.fear_save import FearSave
 from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
 from bot.rules.character import MAX_MORALE
 from bot.rules.entry import Entry
+from bot.ui.address import Route
 from bot.ui.card import say
 from bot.ui.feature import Choices, Feature, button, choices, command
 from bot.ui.press import Press
@@ -112,6 +113,10 @@ class MoraleCog(Feature):
     async def drink(self, press: Press, who: str | None = None) -> None:
         """Buy a round for the table"""
         await self.open_scene(press, Drinking, None, None, who)
+
+    @button(Route.FEAR)
+    async def _face(self, press: Press) -> None:
+        await self.open_scene(press, FearSave, None, None, None, press.number("after"))
 
     @button(RECOVER)
     async def _recover(self, press: Press) -> None:

@@ -8,6 +8,7 @@ from bot.rules.scene import SceneReason
 from bot.rules.vote import VoteReason
 from bot.table.commit import Played
 from bot.table.scenes import PlayReason
+from bot.ui import panel
 from bot.ui.address import Route
 from bot.ui.card import Card, Form, say
 from bot.ui.feature import Feature, button, command, form, remedy
@@ -16,7 +17,6 @@ from bot.ui.press import Press
 from bot.ui.showing import Also
 from bot.ui.stage import PLACING
 from bot.ui.text import Markdown, md, sentence
-from cogs.scene import panel
 
 _MINUTES_BETWEEN_REMINDERS = 10
 
@@ -83,7 +83,7 @@ class SceneCog(Feature):
         answer = None
         # A GM who takes the last step gets the panel unasked, for what comes next.
         if played.by_gm and ("panel" in press.values or played.scene.over):
-            answer = await self._panel(press)
+            answer = await self.panel(press, press.number("scene"))
         elif press.from_private:
             answer = say(self._recount(played))
         await self.painter.report(press, played.outdated, answer, played.sitting)
@@ -102,25 +102,27 @@ class SceneCog(Feature):
 
     @button(Route.GM)
     async def _open_panel(self, press: Press) -> Card:
-        return await self._panel(press)
+        return await self.panel(press, press.number("scene"))
 
     @button(panel.UNDO)
     async def _undo(self, press: Press) -> None:
         scene_id, revision = press.number("scene"), press.number("revision")
         played = await self.table.scenes.undo(press.caller, scene_id, revision)
-        answer = await self._panel(press, self._undone(played))
+        answer = await self.panel(press, press.number("scene"), self._undone(played))
         await self.painter.report(press, played.outdated, answer)
 
     @button(panel.END)
     async def _end(self, press: Press) -> None:
         played = await self.table.scenes.stop(press.caller, press.number("scene"))
-        await self.painter.report(press, played.outdated, await self._panel(press))
+        await self.painter.report(
+            press, played.outdated, await self.panel(press, press.number("scene"))
+        )
 
     @remedy
     async def _offer_panel(self, press: Press, refusal: Refusal) -> Card | None:
         if refusal.reason not in (VoteReason.GM_HAS_NO_VOTE, SceneReason.FOR_PLAYERS):
             return None
-        return await self._panel(press, sentence(refusal))
+        return await self.panel(press, press.number("scene"), sentence(refusal))
 
     @remedy
     async def _freshen_card(self, press: Press, refusal: Refusal) -> None:
@@ -138,17 +140,6 @@ class SceneCog(Feature):
             return Card([note if scene_id is None else None, *last.blocks], last.tone)
         await self.painter.paint(press.caller.guild, record.id, press, Also.MOVE)
         return None
-
-    async def _panel(self, press: Press, news: Markdown | None = None) -> Card:
-        found = await self.table.scenes.behind_the_screen(press.caller, press.number("scene"))
-        sitting, actor, undoable = found
-        view = self.painter.views[sitting.record.scene.kind]
-        stage = stage_of(sitting, panel=True)
-        return await self.painter.drawn(
-            press.caller.guild,
-            view.laborious(stage),
-            lambda: panel.panel(view, stage, actor, undoable, news),
-        )
 
     def _recount(self, played: Played) -> Markdown:
         return panel.recount(self.painter.views[played.scene.kind], played.events)

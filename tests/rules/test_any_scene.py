@@ -12,12 +12,13 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -43,6 +44,7 @@ from bot.ui import render
 from bot.ui.address import Route
 from bot.ui.card import Form, Menu, PickField, TextField, TickField
 from bot.ui.painter import stage_of
+from bot.ui.panel import panel, recount
 from bot.ui.rehearsal import rehearse
 from bot.ui.stage import PLACING
 from bot.ui.text import md
@@ -54,6 +56,7 @@ from cogs.chase.overland import OverlandView
 from cogs.chase.pursuit import PursuitView
 from cogs.chase.wording import ROLLS
 from cogs.check.view import CheckView
+from cogs.encounter.view import EncounterView
 from cogs.escape.view import EscapeView
 from cogs.exhaustion.breath import BreathView
 from cogs.exhaustion.exertion import ExertionView
@@ -61,7 +64,6 @@ from cogs.exhaustion.rest import RestView
 from cogs.morale.drink import DrinkView
 from cogs.morale.fear import FearView
 from cogs.morale.nerve import MoraleView
-from cogs.scene.panel import panel, recount
 from tests.payloads import limits
 
 courses = st.builds(
@@ -94,6 +96,13 @@ party_rolls = st.fixed_dictionaries(
         "rounds": st.sampled_from([1, 3]),
         "against": st.sampled_from([None, 2]),
         "roller": st.just(1),
+    }
+)
+encounters = st.fixed_dictionaries(
+    {
+        "ambushers": st.sampled_from([(), "all", bestiary("2014").read("an assassin, 2 spies")]),
+        "footing": st.sampled_from(["unsure", "unnoticed"]),
+        "late": st.sampled_from([{}, {2: 2}]),
     }
 )
 
@@ -133,8 +142,22 @@ def blind_results(scene):
     ]
 
 
+def hidden_foes(scene):
+    hidden = [troop.id for troop in scene.troops if troop.hidden]
+    lich = bestiary("2014").read("a lich")[0]
+    troops = [t.but(foes=lich, stealth=0, rolls=()) if t.hidden else t for t in scene.troops]
+    places = {
+        who: place.but(total=25 - place.total) if who in hidden else place
+        for who, place in scene.tracker.places.items()
+    }
+    late = {who: rounds + 3 * scene.on_the_way(who) for who, rounds in scene.late.items()}
+    other = scene.but(troops=troops, tracker=scene.tracker.but(places=places), late=late)
+    return [other.but(idea=scene.idea + 1, ambush=scene.ambush and scene.ambush + 1)]
+
+
 # For each kind: its view, how it can start, and states that differ only in what the GM alone knows.
 KINDS = {
+    "encounter": (EncounterView(), encounters, hidden_foes),
     "escape": (EscapeView(), st.just({}), natures),
     "pursuit": (PursuitView(), st.fixed_dictionaries({"helpers": st.booleans()}), chase_secrets),
     "evasion": (EvasionView(), st.just({}), chase_secrets),
@@ -184,6 +207,12 @@ choices = st.fixed_dictionaries(
         "odd_scores": st.sampled_from(["off", "coin", "budget"]),
         "dcs": st.sampled_from(["everyone", "gm"]),
         "group_size": st.sampled_from(["off", "on"]),
+        "surprise": st.sampled_from(["perception", "d6"]),
+        "initiative": st.sampled_from(["once", "round", "sides"]),
+        "ready": st.sampled_from(["standard", "delay", "trigger"]),
+        "spare_movement": st.sampled_from(["off", "reaction", "players"]),
+        "spare_order": st.sampled_from(["waited", "d20"]),
+        "positions": st.sampled_from(["off", "bands", "bands"]),
     }
 )
 picks = st.integers(0, 10**6)
@@ -218,8 +247,7 @@ class AnyScene(RuleBasedStateMachine):
 
     @initialize(party=st.lists(sheets, max_size=6), choices=choices, data=st.data())
     def start(self, party, choices, data):
-        _, starts, self.secrets = KINDS[self.kind]
-        options = data.draw(starts)
+        options = data.draw(KINDS[self.kind][1])
         self.run(self.table.campaigns.start(self.caller(), "Test", "2014"))
         for setting, choice in choices.items():
             self.run(self.table.campaigns.configure(self.caller(), setting, choice))
@@ -282,7 +310,7 @@ class AnyScene(RuleBasedStateMachine):
             return False
         stored = self.run(self.table.scenes.sitting(1, record.id)).record.scene
         assert stored.model_validate_json(stored.model_dump_json()) == played.scene
-        assert recount(self.view, played.events) or values["do"] == "go_on"
+        assert recount(KINDS[stored.kind][0], played.events) or values["do"] == "go_on"
         return played
 
     @rule(user=st.integers(1, 6), pick=picks)
@@ -334,6 +362,23 @@ class AnyScene(RuleBasedStateMachine):
                 c.inspiration for c in party.characters
             ]
 
+    @precondition(lambda self: self.kind == "encounter")
+    @rule(turns=st.integers(0, 8))
+    def blows_are_struck(self, turns):
+        for do in ("attack", "roll_rest", "roll_rest", *["end"] * turns):
+            self.press(GM, {"do": do})
+
+    @precondition(lambda self: self.kind == "encounter")
+    @rule(how=st.sampled_from(["seen", "hidden", "surprising"]))
+    def foes_arrive(self, how):
+        self.press(GM, {"do": "add", "foes": bestiary("2014").read("2 goblins"), "how": how})
+
+    @precondition(lambda self: self.kind == "encounter")
+    @rule(user=st.integers(1, 3), kind=st.sampled_from(["escape", "escape", "evasion"]))
+    def someone_breaks_off(self, user, kind):
+        with suppress(Refusal):
+            self.run(self.table.scenes.start(self.caller(user), SCENES[kind], None, None, None))
+
     @rule()
     def undo(self):
         try:
@@ -349,7 +394,7 @@ class AnyScene(RuleBasedStateMachine):
             self.check(card)
         # Whatever is still running waits for someone who can be reminded of it.
         assert picture.calls or stage.scene.over or self.kind == "breath"
-        for secret in self.secrets(stage.scene):
+        for secret in KINDS[stage.scene.kind][2](stage.scene):
             if secret != stage.scene:
                 assert self.view.picture(replace(stage, scene=secret)) == picture
                 assert told(self.view, replace(stage, scene=secret)) == told(self.view, stage)
@@ -414,6 +459,7 @@ def addresses(blocks):
 
 def submissions(form):
     typed = {"words": "Some words", "bonus": "d4", "own": "", "dc": "12", "damage": "2"}
+    typed |= {"stakes": "Some words", "about": "Some words"}
     texts = {f.key: typed[f.key] for f in form.fields if isinstance(f, TextField)}
     ticks = {f.key: "True" for f in form.fields if isinstance(f, TickField)}
     menus = [f for f in form.fields if isinstance(f, PickField)]
@@ -429,6 +475,6 @@ def test_any_scene(kind, monkeypatch):
     monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
     monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
     examples = int(os.environ.get("EXAMPLES", "6"))
-    run_state_machine_as_test(
-        lambda: AnyScene(kind), settings=settings(max_examples=examples, stateful_step_count=12)
-    )
+    # Shrinking a whole game takes minutes, and gains little.
+    brief = settings(max_examples=examples, stateful_step_count=12, phases=[Phase.generate])
+    run_state_machine_as_test(lambda: AnyScene(kind), settings=brief)

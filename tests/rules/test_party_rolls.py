@@ -2,8 +2,9 @@ import pytest
 
 from bot.rules.aside import request
 from bot.rules.aside.actions import Answer, Grade
-from bot.rules.aside.party_roll import PartyRoll, PartyRollReason, merged
+from bot.rules.aside.party_roll import PartyRoll, PartyRollReason
 from bot.rules.aside.scene import AsideReason
+from bot.rules.checks import merged
 from bot.rules.rolls.actions import Grant, RollMine, RollOne, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason

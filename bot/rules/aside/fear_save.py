@@ -43,7 +43,7 @@ class FearSave(Aside):
         if self.recovering:
             return list(character.terrors)
         foes = self.situation.foes
-        faced = [] if character.retainer else fear.terrors(character, _highest_level(party), foes)
+        faced = fear.faced_by(character, party, foes)
         return faced or [fear.forced(foes)] * (character.id in self.forced)
 
     @remembered
@@ -63,7 +63,9 @@ class FearSave(Aside):
         super()._must_have_anyone(party)
         if not self.calls(party):
             reason = FearReason.NOBODY_FRIGHTENED if self.recovering else FearReason.NOBODY
-            raise Refusal(reason, level=_highest_level(party), twice=2 * _highest_level(party))
+            raise Refusal(
+                reason, level=fear.highest_level(party), twice=2 * fear.highest_level(party)
+            )
 
     def _settle(self, party: Party) -> Step[Self]:
         calmed = self.recovering and not self.round.rolls and not self.calls(party)
@@ -96,7 +98,3 @@ class FearSave(Aside):
             terrors = others if rolled.roll.passed else others + faced
             changed = changed.having(character.but(terrors=terrors))
         return self._concluded(party, changed)
-
-
-def _highest_level(party: Party) -> int:
-    return max((c.level for c in party.present if not c.retainer), default=1)

@@ -76,8 +76,8 @@ class MoraleCheck(Aside):
         return self._concluded(party, party, nerves=nerves)
 
     def _of_foes(self, foes: Foes, dice: Dice) -> Nerve:
-        own = morale.score(foes.creature.as_character(0), self.settings)
-        fearless = "frightened" in foes.creature.immune and not self.force
+        own = morale.score_of(foes.creature, self.settings)
+        fearless = foes.creature.fearless and not self.force
         rolls = foes.count or 1 if self.each and not fearless else 1
         score = own if self.score is None else self.score
         checks = tuple(Morale.check(score, dice, fearless=fearless) for _ in range(rolls))
@@ -99,7 +99,4 @@ def retainers_meant(party: Party, typed: str) -> tuple[int, ...] | None:
 
 
 def _fleeing(foes: Foes, nerve: Nerve) -> Foes:
-    if nerve.broken == len(nerve.checks):
-        return foes
-    noun = foes.creature.name.lower() if nerve.broken == 1 else foes.noun
-    return foes.but(count=nerve.broken, noun=noun)
+    return foes if nerve.broken == len(nerve.checks) else foes.numbering(nerve.broken)

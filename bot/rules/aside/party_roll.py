@@ -50,16 +50,6 @@ class Tally(Value):
     theirs: int = 0
 
 
-def merged(modifiers: Sequence[int]) -> int:
-    """Add the highest positive to the lowest negative, unless one sign has a clear majority."""
-    ups = sorted((m for m in modifiers if m > 0), reverse=True)
-    downs = sorted(m for m in modifiers if m < 0)
-    for these, others in ((ups, downs), (downs, ups)):
-        if len(these) >= max(2, 3 * len(others)):
-            return these[1]
-    return sum(ups[:1] + downs[:1])
-
-
 class PartyRoll(Aside):
     kind: ClassVar[str] = "check"
 
@@ -159,10 +149,7 @@ class PartyRoll(Aside):
 
     def _merged(self, able: Sequence[Character]) -> dict[str, Check]:
         each = {way.stat: [self._check(character, way) for character in able] for way in self.ways}
-        return {
-            stat: checks.for_a_side(all_, merged([check.modifier for check in all_]))
-            for stat, all_ in each.items()
-        }
+        return {stat: checks.merged_check(all_) for stat, all_ in each.items()}
 
     def _asking(self, party: Party) -> bool:
         return False  # help is welcome, but never waited for

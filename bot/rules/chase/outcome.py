@@ -37,6 +37,10 @@ class End(StrEnum):
     def away(self) -> bool:
         return self in (End.CLEAR, End.SHELTERED, End.HIDDEN, End.ALONE)
 
+    @property
+    def starts_a_fight(self) -> bool:
+        return not (self.away or self in (End.OUTRUN, End.BEHIND, End.HELD, End.STRANDED))
+
 
 class Why(StrEnum):
     """What decided it."""

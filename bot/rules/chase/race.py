@@ -88,7 +88,7 @@ class Race(Chase):
     def watch(self, field: Field) -> int:
         """Give the pursuers' best passive Perception."""
         if self.fleeing:
-            return max(foes.creature.passive_perception or 10 for foes in self.foes)
+            return max(foes.creature.watch for foes in self.foes)
         running = (racer.sheet for racer in field.party if racer.running)
         return max((sheet.passive_perception for sheet in running), default=10)
 

@@ -98,6 +98,13 @@ class Chase(Rolling):
         """Say whether it is set up with anything that only the GM may choose."""
         return False
 
+    @property
+    def departed(self) -> tuple[int, ...]:
+        stayed = End.HELD, End.BEHIND, End.STRANDED
+        return tuple(
+            fate.character for fate in self.fates if self.ending and fate.end not in stayed
+        )
+
     @remembered
     def still_in(self, party: Party) -> tuple[Character, ...]:
         done = {fate.character for fate in self.fates}

@@ -29,7 +29,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.scene import MAX_STAKES, Action, Actor, Event, Scene, SceneReason, Situation, Step
 from bot.rules.sheet_changes import SheetChange, tally
 from bot.rules.value import Value
-from bot.rules.vote import Vote, VoteReason
+from bot.rules.vote import Vote
 
 
 class EscapeOutcome(Value):
@@ -76,6 +76,10 @@ class Escape(Scene):
         for foes in self.situation.foes:
             found.setdefault(self.nature or foes.creature.nature, []).append(foes)
         return found or {self.nature or Nature.THINKER: []}
+
+    @property
+    def departed(self) -> tuple[int, ...]:
+        return tuple(out.character for out in self.progress.out if self.stage == "escaped")
 
     def getaway(self, party: Party) -> Getaway:
         return Getaway(self.progress, party, self.left_out, self.settings)
@@ -171,12 +175,7 @@ class Escape(Scene):
         return Step(scene, getaway.party, tuple(getaway.events))
 
     def _seat(self, party: Party, actor: Actor, action: CastVote) -> int:
-        if action.seat is not None:
-            return action.seat
-        self.playable(party, actor)
-        if (seat := vote.own_seat(self.cast(party), actor)) is None:
-            raise Refusal(VoteReason.GM_HAS_NO_VOTE)
-        return seat
+        return vote.seat_in(self, party, actor) if action.seat is None else action.seat
 
     def _names(self, party: Party, seats: tuple[int, ...]) -> tuple[str, ...]:
         return tuple(c.name for seat in seats for c in vote.spoken_for(self.cast(party), seat))

@@ -34,6 +34,7 @@ class Call:
     purpose: str  # a character makes one roll for each purpose in a round
     # Most calls are only counted, so their checks are made on demand.
     make: Callable[[], Mapping[str, Check]]
+    usual: str | None = None  # the way to take unasked, where the best number is not the point
 
     @staticmethod
     def to(
@@ -63,6 +64,8 @@ class Call:
     @cached_property
     def best(self) -> str:
         """Name the likeliest way to pass. A roll without a DC cannot fail, so it comes first."""
+        if self.usual:
+            return self.usual
         ways = self.ways
         return max(ways, key=lambda way: _promise(ways[way])) if len(ways) > 1 else next(iter(ways))
 

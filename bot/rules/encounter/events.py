@@ -1,0 +1,55 @@
+"""What happens in an encounter. Players may be told of any of it, so none names a hidden foe."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.rules.d20 import Roll
+from bot.rules.encounter.actions import Approach, Motion
+from bot.rules.morale import Morale
+from bot.rules.rolls.actions import RollEvent
+from bot.rules.scene import Event
+
+Deed = Literal[
+    "attacked", "rethought", "concluded", "told", "set", "staked", "suggested",
+    "sprung", "rerolled", "allowed", "joined", "dropped", "directed", "revealed", "arrived",
+    "ended", "held", "lapsed", "stepped_in", "used_spare", "given", "stunned", "recovered",
+    "stood_in", "barred", "intercepted",
+]  # fmt: skip
+
+
+class Happened(Event):
+    event: Literal["happened"] = "happened"
+    what: Deed
+    name: str = ""
+    other: str = ""
+    # Whatever was typed, so that it can be traced to its author and erased.
+    words: str = ""
+    about: str = ""
+
+
+class Voted(Event):
+    event: Literal["voted"] = "voted"
+    names: tuple[str, ...]  # or nobody, for the GM's decision
+    choice: Approach
+
+
+class Moved(Event):
+    event: Literal["moved"] = "moved"
+    name: str
+    to: Motion
+    other: str = ""
+    far: bool = False  # it took two moves
+    roll: Roll | None = None
+
+
+class Tested(Event):
+    event: Literal["tested"] = "tested"
+    name: str
+    morale: Morale
+
+
+News = Annotated[Happened | Moved | Tested, Field(discriminator="event")]
+EncounterEvent = Annotated[
+    Happened | Voted | Moved | Tested | RollEvent, Field(discriminator="event")
+]

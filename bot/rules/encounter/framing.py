@@ -1,0 +1,95 @@
+"""What an encounter is about: how hard it is, what the foes want, and what is at stake."""
+
+from typing import Self
+
+from pydantic import Field
+
+from bot.rules import fear, names
+from bot.rules.character import Character, Party
+from bot.rules.dice import Dice
+from bot.rules.encounter import goals, troops
+from bot.rules.encounter.actions import SetScene, SetStake, Suggestion, Tell
+from bot.rules.encounter.difficulty import Difficulty, rate
+from bot.rules.encounter.events import Happened
+from bot.rules.encounter.opening import Opening
+from bot.rules.encounter.troops import Troop
+from bot.rules.scene import MAX_STAKES, MAX_WORDS, Action, Actor, Step
+from bot.rules.value import Value, remembered
+
+
+class Said(Value):
+    name: str
+    words: str = Field(max_length=MAX_STAKES)
+
+
+class Framing(Opening):
+    about: str = Field(default="", max_length=MAX_WORDS)  # where the foes stand, and the place
+    idea: int = 0  # secret: how many goals the GM has turned down
+    personal: dict[int, Said] = Field(default={})  # what is at stake for one character
+    signs: dict[int, Said] = Field(default={})  # how each knows that the foes are too much
+
+    def difficulty(self, party: Party) -> Difficulty:
+        """Rate every foe, hidden or not. This is for the GM alone."""
+        return self._rating(party, self.troops)
+
+    @remembered
+    def warns(self, party: Party) -> bool:
+        """Say whether players are due the warning. A hidden foe brings it only once it is seen."""
+        return bool(self.known) and self._rating(party, self.known).warns
+
+    def frightens(self, party: Party) -> bool:
+        return any(fear.faced_by(c, party, self.situation.foes) for c in self.able(party))
+
+    def goal(self, party: Party) -> str:
+        leader = max(self.troops, key=lambda troop: troop.creature.challenge).creature
+        wanted = goals.goal_for(leader.nature, self.difficulty(party), self.seed + self.idea)
+        return f"The foes {wanted.text}"
+
+    def threatened(self, party: Party) -> tuple[Character, str, str] | None:
+        return goals.threatened(self.cast(party), self.seed + self.idea)
+
+    def _rating(self, party: Party, these: tuple[Troop, ...]) -> Difficulty:
+        foes = troops.together(troop.standing for troop in these)
+        return rate(
+            foes, [character.level for character in self.cast(party)], self.settings.edition
+        )
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case SetScene():
+                actor.must_be_gm()
+            case SetStake():
+                actor.must_be_gm()
+                self.member(party, action.character)
+            case Suggestion():
+                actor.must_be_gm()
+                self.require(action.idea == self.idea)
+                self.require(not action.take or self.goal(party) != self.situation.stakes)
+            case Tell():
+                actor.must_act_for(self.member(party, action.character))
+                self.require(self.warns(party) and not self.fighting)
+            case _:
+                super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case SetScene():
+                stakes = self.situation.stakes if action.stakes is None else action.stakes
+                about = self.about if action.about is None else action.about
+                stakes = names.tidy(stakes, "stakes", MAX_STAKES)
+                about = names.tidy(about, "description", MAX_WORDS)
+                scene = self.but(situation=self.situation.but(stakes=stakes), about=about)
+                return Step(scene, party, (Happened(what="set", words=stakes, about=about),))
+            case Suggestion(take=True):
+                return self._apply(party, actor, SetScene(stakes=self.goal(party)), dice)
+            case Suggestion():
+                return Step(self.but(idea=self.idea + 1), party, (Happened(what="suggested"),))
+            case SetStake() | Tell():
+                told = isinstance(action, Tell)
+                words = names.tidy(action.words, "text", MAX_STAKES, required=told)
+                said = Said(name=party.get(action.character).name, words=words)
+                kept = (self.signs if told else self.personal) | {action.character: said}
+                scene = self.but(**{"signs" if told else "personal": kept})
+                deed = Happened(what="told" if told else "staked", name=said.name, words=words)
+                return Step(scene, party, (deed,))
+        return super()._apply(party, actor, action, dice)

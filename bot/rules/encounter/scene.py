@@ -1,0 +1,219 @@
+"""The encounter, from first sight: the party's approach, and how it can end or be broken off."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import TypeAdapter
+
+from bot.rules import vote
+from bot.rules.abilities import Skill
+from bot.rules.character import Party
+from bot.rules.chase.evasion import Evasion
+from bot.rules.chase.scene import Chase
+from bot.rules.dice import Dice
+from bot.rules.encounter import entrance, troops
+from bot.rules.encounter.actions import (
+    Approach,
+    Attack,
+    CastVote,
+    Conclude,
+    Decide,
+    EncounterAction,
+    Surprise,
+    ThinkAgain,
+)
+from bot.rules.encounter.events import EncounterEvent, Happened, Voted
+from bot.rules.encounter.framing import Framing
+from bot.rules.encounter.standoff import FoesReason, Result
+from bot.rules.foes import Foes
+from bot.rules.refusal import Refusal
+from bot.rules.rolls.round import Call
+from bot.rules.scene import Action, Actor, Scene, SceneReason, Situation, Step
+from bot.rules.value import remembered
+from bot.rules.vote import Vote
+
+SNEAK = "sneak"
+
+# Whether the foes have noticed the party.
+Footing = Literal["unsure", "unnoticed", "noticed", "spoken"]
+
+_OPTIONS: dict[Footing, tuple[Approach, ...]] = {
+    "unsure": ("talk", "sneak", "fight", "leave"),
+    "unnoticed": ("slip", "fight", "talk"),
+    "noticed": ("run", "talk", "fight"),
+    "spoken": ("talk", "fight", "leave"),
+}
+_PARTINGS: dict[str, Result] = {"leave": "left", "slip": "slipped", "run": "ran"}
+
+
+class Encounter(Framing):
+    kind: ClassVar[str] = "encounter"
+    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterAction)
+    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterEvent)
+
+    # These two are given at the start, and become troops.
+    ambushers: tuple[Foes, ...] | Literal["all"] = ()
+    quarry: tuple[Foes, ...] = ()
+    footing: Footing = "unsure"
+    chased: bool = False
+    exits_blocked: bool = False
+    vote: Vote = Vote()
+    on_hold: bool = False
+
+    @property
+    def phase(self) -> str:
+        return f"{self.beat} {self.tracker.turn} {self.on_hold} {self.result}"
+
+    @property
+    def outcome(self) -> Situation | None:
+        return self.handed_on if self.result else None
+
+    @property
+    def handed_on(self) -> Situation:
+        return self.situation.but(foes=self.routed) if self.result == "routed" else self.situation
+
+    @property
+    def sequel(self) -> Evasion | None:
+        if self.result != "ran":
+            return None
+        return Evasion(
+            settings=self.settings, situation=self.situation, seed=self.seed, left_out=self.left_out
+        )
+
+    @classmethod
+    def carried_over(cls, before: Scene) -> dict[str, object]:
+        return entrance.after(before) if isinstance(before, Chase) else super().carried_over(before)
+
+    @property
+    def paused(self) -> bool:
+        return self.on_hold and not self.over
+
+    def paused_for(self, kind: type[Scene], returning: Sequence[int] = ()) -> Self | None:
+        if kind is type(self) or self.stopped or self.result not in (None, "gone"):
+            return None
+        back = [character for character in self.left_out if character not in returning]
+        return self.but(on_hold=True, result=None, left_out=back)
+
+    def resumed(self, party: Party, departed: Sequence[int]) -> Step[Self]:
+        left_out = dict.fromkeys([*self.left_out, *departed])
+        scene = self.but(on_hold=False, left_out=tuple(left_out))
+        return Step(
+            scene.but(result="gone") if departed and not scene.cast(party) else scene, party
+        )
+
+    def options(self, party: Party) -> list[Approach]:
+        can_move = any(character.pace(self.settings) for character in self.cast(party))
+        return [o for o in _OPTIONS[self.footing] if can_move or o not in ("sneak", "run")]
+
+    def chosen(self, party: Party) -> Approach | None:
+        won = self.vote.majority(self.cast(party))
+        return next((option for option in self.options(party) if option == won), None)
+
+    def endings(self, party: Party) -> list[Conclude]:
+        unawares = [Conclude(result="unawares")] * self.unaware(party)
+        return [*unawares, Conclude(result="talked"), *[Conclude(result="won")] * self.fighting]
+
+    @remembered
+    def calls(self, party: Party) -> list[Call]:
+        if self.stage != "sneak":
+            return super().calls(party)
+        # The party sneaks as well as its worst.
+        ranked = sorted(self.able(party), key=lambda c: c.modifier(Skill.STEALTH))
+        rolled = [character for character in ranked if self.round.of(character.id, SNEAK)]
+        watch = max((troop.creature.watch for troop in self.known), default=10)
+        return [
+            Call.to(c, SNEAK, [Skill.STEALTH], watch, self.settings) for c in (rolled or ranked)[:1]
+        ]
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        if not self.quarry:
+            actor.must_be_gm()
+        if not self.cast(party):
+            raise Refusal(SceneReason.NO_PARTY)
+        self.must_take_part(party, actor)
+        foes = self.quarry or self.situation.foes
+        in_sight, hidden = troops.apart(foes, foes if self.ambushers == "all" else self.ambushers)
+        scene = self._mustering(in_sight, hidden=False)._mustering(hidden, hidden=True)
+        if not scene.troops:
+            raise Refusal(FoesReason.NONE)
+        scene = scene.but(ambushers=(), quarry=(), chased=bool(self.quarry))
+        if self.footing == "unnoticed":
+            scene = scene._unnoticed(party)
+        return Step(scene, party).settled()
+
+    def unprompted(self, party: Party) -> Action | None:
+        """Skip the approach after a chase, and when there is nobody in sight to approach."""
+        return Attack() if (self.chased or not self.known) and not self.fighting else None
+
+    def _asking(self, party: Party) -> bool:
+        if self.stage == "approach":
+            return self.chosen(party) is None
+        return self.stage == "talk" or super()._asking(party)
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case CastVote():
+                self.require(self.stage == "approach" and action.choice in self.options(party))
+                self.vote.guard(
+                    self.cast(party), actor, vote.seat_in(self, party, actor), action.choice
+                )
+            case Decide():
+                actor.must_be_gm()
+                self.require(self.stage == "approach" and action.choice in self.options(party))
+            case Attack():
+                self.must_take_part(party, actor)
+                self.require(not self.fighting)
+                self.require(actor.gm or self.chased or self.stage == "talk")
+            case ThinkAgain():
+                self.must_take_part(party, actor)
+                self.require(self.stage == "talk")
+            case Conclude():
+                actor.must_be_gm()
+                self.require(action in self.endings(party))
+            case _:
+                super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        match action:
+            case CastVote():
+                seat = vote.seat_in(self, party, actor)
+                names = tuple(c.name for c in vote.spoken_for(self.cast(party), seat))
+                scene = self.but(vote=self.vote.cast(actor, [seat], action.choice))
+                return Step(scene, party, (Voted(names=names, choice=action.choice),))
+            case Decide():
+                decided = Step(self, party, (Voted(names=(), choice=action.choice),))
+                return decided.then(self._take(party, action.choice, dice))
+            case Attack():
+                attacked = Step(self, party, (Happened(what="attacked"),))
+                return attacked.then(self._take(party, "fight", dice))
+            case ThinkAgain():
+                return Step(self._entering("approach"), party, (Happened(what="rethought"),))
+            case Conclude():
+                return Step(self._over(action.result), party, (Happened(what="concluded"),))
+        return super()._apply(party, actor, action, dice)
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        if self.stage == "approach":
+            return self._take(party, self.chosen(party) or "talk", dice)
+        if self.stage != "sneak":
+            return super()._close_round(party, dice)
+        made = self.made(party)
+        scene = self._entering("approach", footing="noticed", last_rolls=made)
+        return Step(scene._unnoticed(party) if made and made[0].roll.passed else scene, party)
+
+    def _unnoticed(self, party: Party) -> Self:
+        return self.but(footing="unnoticed", hiding=[c.id for c in self.cast(party)], pouncing=True)
+
+    def _take(self, party: Party, approach: Approach, dice: Dice) -> Step[Self]:
+        scene = self.but(vote=Vote(), lately=())
+        if approach in _PARTINGS:
+            return Step(scene._over(_PARTINGS[approach]), party)
+        if approach == "sneak":
+            return Step(scene._entering("sneak"), party)
+        if approach == "talk":
+            seen = scene.but(footing="spoken", hiding=(), pouncing=False, last_rolls=())
+            return Step(seen._entering("talk"), party)
+        # Those who have seen each other are ready, and a foe in sight has the party on its guard.
+        unready = self.footing in ("unsure", "unnoticed") and not self.chased
+        ambush = self.settings.surprise == "d6" or not self.known
+        return scene._spring(party, Surprise() if unready and ambush else None, dice)

@@ -1,0 +1,281 @@
+"""The /encounter commands."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.rules import entry, names
+from bot.rules.abilities import Skill
+from bot.rules.encounter import area
+from bot.rules.encounter.actions import (
+    AddFoes,
+    AllowSkill,
+    Attack,
+    RollAgain,
+    SetScene,
+    SetStake,
+    Surprise,
+)
+from bot.rules.encounter.scene import Encounter
+from bot.rules.foes import MAX_FOES, Foes
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Action, Terrain
+from bot.table.parties import choose
+from bot.table.scenes import PlayReason
+from bot.table.seat import reading_a_button
+from bot.ui.address import Route
+from bot.ui.card import Card, Form, say
+from bot.ui.feature import Choices, Feature, button, choices, command, form
+from bot.ui.painter import stage_of
+from bot.ui.panel import recount
+from bot.ui.press import Press
+from bot.ui.stage import Stage
+from bot.ui.text import counted, lines, md
+from cogs.encounter import forms, meeting
+from cogs.encounter.view import EncounterView
+
+_ALL = ("all", "allofthem", "them", "both", "everyone", "yes", "true")
+_NONE = ("", "no", "none", "false")
+_MAX_DAMAGE = 999
+_HOW_TO_ORDER = md(
+    "-# Set it front first, with + for side by side: `/encounter order Aldric + Esk, Brenna`."
+)
+
+
+class _Reason(Reason):
+    NO_ENCOUNTER = "No encounter is running here. The GM starts one with `/encounter start`."
+    BOTH = "To let someone roll another skill, give both `character` and `skill`."
+
+
+class EncounterCog(Feature):
+    encounter = app_commands.Group(name="encounter", description="Meet foes, and run the fight")
+
+    async def cog_load(self) -> None:
+        self.painter.views[Encounter.kind] = EncounterView()
+
+    @encounter.command()
+    @app_commands.describe(
+        foes="Like 4 goblins and a wolf, or 3 CR 2",
+        hidden="Which foes are hidden, like 2 goblins, an assassin, or all. Players never see this",
+        stakes="What the foes win if the party runs (default: I suggest something)",
+        terrain="Where this is",
+        unnoticed="The party is hidden already, and needs no roll to sneak",
+        who="Only these characters, like Aldric, Esk (default: the whole party)",
+    )
+    @app_commands.choices(terrain=choices(Terrain))
+    @command
+    async def start(
+        self,
+        press: Press,
+        foes: str,
+        hidden: str | None = None,
+        stakes: str | None = None,
+        terrain: str | None = None,
+        unnoticed: bool = False,
+        who: str | None = None,
+    ) -> None:
+        """Put foes in the party's way, and see privately how hard they are (GM only)"""
+        (await self.table.campaigns.seat(press.caller)).actor.must_be_gm()
+        await self.open_scene(
+            press,
+            Encounter,
+            foes,
+            terrain,
+            who,
+            stakes=stakes,
+            briefing=True,
+            ambushers=await self._hidden(press, hidden or ""),
+            footing="unnoticed" if unnoticed else "unsure",
+        )
+
+    @encounter.command()
+    @app_commands.describe(
+        stakes="What the foes win if the party runs (default: show my suggestion)",
+        character="Make it this character's own stake, which opens each of their turns",
+    )
+    @command
+    async def stakes(
+        self, press: Press, stakes: str | None = None, character: str | None = None
+    ) -> Card | None:
+        """Say what is at stake, or get a goal for the foes (GM only)"""
+        stage = await self._running(press)
+        if character:
+            whose = choose(await self.table.campaigns.seat(press.caller), character)
+            await self._play(press, stage, SetStake(character=whose.id, words=stakes or ""))
+        elif stakes:
+            await self._play(press, stage, SetScene(stakes=stakes))
+        else:
+            return await self.panel(press, stage.scene_id)
+        return None
+
+    @encounter.command()
+    @app_commands.describe(
+        ambush="Who springs it (default: whoever is hidden)",
+        party="With d6 surprise: how watchful the party is",
+        foes="With d6 surprise: how watchful the foes are. Skittish prey count as hunting",
+        home_ground="With d6 surprise: barbarians are on their home ground",
+        apart="With d6 surprise: elves and gnomes are among their own, or 90 ft ahead",
+    )
+    @command
+    async def surprise(
+        self,
+        press: Press,
+        ambush: Literal["foes", "party"] | None = None,
+        party: Literal["alert", "distracted", "asleep"] = "alert",
+        foes: Literal["alert", "distracted", "asleep", "hunting"] = "alert",
+        home_ground: bool = False,
+        apart: bool = False,
+    ) -> None:
+        """Start the fight with a roll for surprise, or roll it for newcomers (GM only)"""
+        how = Surprise(
+            ambush=ambush or "neither", party=party, foes=foes, home_ground=home_ground, apart=apart
+        )
+        await self._play(press, await self._running(press), how)
+
+    @encounter.command()
+    @app_commands.describe(
+        character="Instead, let this character roll another skill for it",
+        skill="The skill that they have set up",
+    )
+    @app_commands.choices(skill=choices(skill.label for skill in Skill))
+    @command
+    async def initiative(
+        self, press: Press, character: str | None = None, skill: str | None = None
+    ) -> None:
+        """Start the fight, or have everyone roll initiative again (GM only)"""
+        stage = await self._running(press)
+        seat = await self.table.campaigns.seat(press.caller)
+        seat.actor.must_be_gm()
+        action: Action = RollAgain() if stage.scene.fighting else Attack()
+        if character and skill:
+            chosen = names.pick(skill, {each.label: each for each in Skill}, "skill")
+            action = AllowSkill(character=choose(seat, character).id, skill=chosen)
+        elif character or skill:
+            raise Refusal(_Reason.BOTH)
+        await self._play(press, stage, action)
+
+    @encounter.command()
+    @app_commands.describe(order="From the front, like Aldric + Esk, Brenna, Corin. Or none")
+    @command
+    async def order(self, press: Press, order: str | None = None) -> Card | None:
+        """Show or save the party's marching order"""
+        if order is None:
+            seat, outdated = await self.table.campaigns.seat(press.caller), list[int]()
+        else:
+            seat, outdated = await self.table.parties.march(press.caller, order)
+        saved = meeting.marching_order(seat.party.where(lambda character: not character.dead))
+        told = md("**Marching order:** {order}", order=saved or "none is saved")
+        if order is None:
+            return say(lines(told, _HOW_TO_ORDER))
+        try:
+            await press.public(say(told))
+        finally:
+            await self.painter.report(press, outdated)
+        return None
+
+    @encounter.command()
+    @app_commands.describe(
+        reckless="Catch 1d3 more, at a risk to allies in the melee",
+        damage="The spell's damage, to work out what allies take",
+        nearby="How many foes are nearby (default: as the encounter has it)",
+        feat="A feat that makes the base 1d3+1, the reckless die 1d4, or both",
+    )
+    @command
+    async def area(
+        self,
+        press: Press,
+        reckless: bool = False,
+        damage: int | None = None,
+        nearby: int | None = None,
+        feat: Literal["1d3+1", "1d4", "both"] | None = None,
+    ) -> None:
+        """See how many foes an area spell catches, without a map"""
+        if nearby is not None:
+            nearby = entry.number(nearby, "number nearby", 0, MAX_FOES)
+        elif stage := await self._here(press):
+            nearby = stage.scene.nearby_foes
+        taken = "a quarter of the damage"
+        if damage is not None:
+            taken = f"{area.splash(entry.number(damage, 'damage', 0, _MAX_DAMAGE))} damage"
+        wider, wilder = feat in ("1d3+1", "both"), feat in ("1d4", "both")
+        blast = area.blast(
+            self.table.dice, reckless=reckless, wider=wider, wilder=wilder, nearby=nearby
+        )
+        risk = md("Allies engaged with a target that it misses, or that saves, take {n}.", n=taken)
+        caught = md("💥 The spell catches **{foes}**.", foes=counted(blast.caught, "nearby foe"))
+        working = md("-# {working}", working=blast.working)
+        await press.public(say(lines(caught, risk if reckless else None, working)))
+
+    @start.autocomplete("foes")
+    @start.autocomplete("hidden")
+    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_foes(interaction, typed)
+
+    @start.autocomplete("who")
+    @stakes.autocomplete("character")
+    @initiative.autocomplete("character")
+    @order.autocomplete("order")
+    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_characters(interaction, typed)
+
+    @button(Route.FIGHT)
+    async def _fight(self, press: Press) -> None:
+        foes, terrain, after = (
+            press.values.get("foes"),
+            press.values.get("terrain"),
+            press.maybe("after"),
+        )
+        await self.open_scene(press, Encounter, foes, terrain, None, after, briefing=True)
+
+    @button(forms.ADD)
+    async def _ask_for_foes(self, press: Press) -> Form:
+        return forms.add_foes(await self._screened(press))
+
+    @form(forms.ADD)
+    async def _add_foes(self, press: Press) -> None:
+        # Foes can join at any turn, so a form that was opened in an earlier one still counts.
+        stage = await self._screened(press)
+        foes = (await self.table.creatures.bestiary(press.caller)).read(press.text("foes"))
+        with reading_a_button():
+            action = AddFoes.model_validate({"foes": foes, "how": press.text("how")})
+        await self._play(press, stage, action)
+
+    async def _hidden(self, press: Press, typed: str) -> tuple[Foes, ...] | str:
+        if names.key(typed.strip()) in _NONE:
+            return ()
+        if names.key(typed) in _ALL:
+            return "all"
+        return (await self.table.creatures.bestiary(press.caller)).read(typed)
+
+    async def _screened(self, press: Press) -> Stage[Encounter]:
+        sitting, _, _ = await self.table.scenes.behind_the_screen(
+            press.caller, press.number("scene")
+        )
+        if not isinstance(sitting.record.scene, Encounter):
+            raise Refusal(PlayReason.LOST)
+        return stage_of(sitting, panel=True)
+
+    async def _here(self, press: Press) -> Stage[Encounter] | None:
+        try:
+            sitting, _ = await self.table.scenes.look(press.caller)
+        except Refusal:
+            return None
+        scene = sitting.record.scene
+        return stage_of(sitting) if isinstance(scene, Encounter) and not scene.over else None
+
+    async def _running(self, press: Press) -> Stage[Encounter]:
+        await self.table.campaigns.seat(press.caller)  # or else offer to start a campaign
+        if (stage := await self._here(press)) is None:
+            raise Refusal(_Reason.NO_ENCOUNTER)
+        return stage
+
+    async def _play(self, press: Press, stage: Stage[Encounter], action: Action) -> None:
+        """Take a GM's step, and answer with their panel."""
+        played = await self.table.scenes.play(
+            press.caller, stage.scene_id, stage.prompt, dict(action)
+        )
+        news = recount(self.painter.views[Encounter.kind], played.events)
+        await self.painter.report(
+            press, played.outdated, await self.panel(press, stage.scene_id, news)
+        )

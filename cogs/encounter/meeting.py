@@ -1,0 +1,133 @@
+"""The card before any fight: the scene, the warning, and what the party does about it."""
+
+from bot.rules.character import Character
+from bot.rules.encounter import marching
+from bot.rules.encounter.actions import Approach, Attack, CastVote, Conclude, ThinkAgain
+from bot.rules.encounter.scene import Encounter
+from bot.rules.vote import GM_SEAT, seats
+from bot.ui import rolling
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button
+from bot.ui.scenery import Summons, small
+from bot.ui.stage import Stage
+from bot.ui.story import Teller
+from bot.ui.text import Markdown, clip, join, lines, md, plain
+from cogs.encounter import wording
+
+_MEANS: dict[Approach, str] = {
+    "talk": "find out what they want",
+    "sneak": "one Stealth roll, by the worst of you",
+    "fight": "roll initiative",
+    "leave": "go, and let them have their way",
+    "slip": "go on unseen",
+    "run": "try to lose them, in an evasion",
+}
+_SIGNS_SHOWN = 120
+
+
+def scene_setting(stage: Stage[Encounter]) -> Markdown:
+    scene = stage.scene
+    if scene.about and scene.footing == "unsure":
+        return plain(scene.about)
+    teller = Teller(wording.LINES, scene, [c.name for c in scene.cast(stage.party)])
+    told = teller.line("meeting", scene.footing) if scene.stage == "approach" else None
+    return lines(plain(scene.about), told, rolling.in_small(scene.last_rolls))
+
+
+def warning(stage: Stage[Encounter]) -> list[Block]:
+    scene = stage.scene
+    buttons = [Button("Fear saves", Address.to(Route.FEAR, after=stage.scene_id))]
+    buttons *= scene.frightens(stage.party) and not scene.tracker.turn
+    if not scene.warns(stage.party):
+        fear = md("-# These foes are enough to call for fear saves, if the GM wishes.")
+        return [fear, buttons] if buttons else []
+    if scene.fighting:
+        return [md("⚠️ **This fight could kill you.** You can always flee."), buttons]
+    told = md(
+        "⚠️ **Out of character: a fight here could kill you.** You can always flee.\n"
+        "How do your characters know?"
+    )
+    wishes = Button("If I fall", Address.to(Route.WISHES, campaign=stage.campaign_id))
+    return [lines(told, signs(scene)), [Button("How I know", stage.ask("tell")), wishes, *buttons]]
+
+
+def signs(scene: Encounter) -> Markdown:
+    quote = "-# {name}: “{words}”"
+    return lines(
+        *(md(quote, name=s.name, words=clip(s.words, _SIGNS_SHOWN)) for s in scene.signs.values())
+    )
+
+
+def marching_order(characters: tuple[Character, ...]) -> Markdown:
+    ranks = marching.ranks(characters)
+    return join(" → ", (plain(" + ".join(c.name for c in rank)) for rank in ranks))
+
+
+def body(stage: Stage[Encounter]) -> list[Block]:
+    scene, party = stage.scene, stage.party
+    if scene.stage == "sneak":
+        rule = md("-# The party sneaks as well as its worst, against the foes' passive Perception.")
+        return [lines(rule, *(rolling.line(scene, call) for call in scene.calls(party)))]
+    if scene.stage == "talk":
+        return [md("**The party talks.** Play it out, and the GM says if that settles it.")]
+    cast, order = scene.cast(party), marching_order(scene.cast(party))
+    ambush = "attack from hiding, with a chance of surprise"
+    means = [
+        md(
+            "-# **{label}** · {means}",
+            label=label,
+            means=ambush if label == "Ambush" else _MEANS[o],
+        )
+        for o in scene.options(party)
+        for label in [wording.approach(scene, o)]
+    ]
+    tied = md("It is a tie. Change a vote, or the GM decides.") if scene.vote.tied(cast) else None
+    return [
+        lines(md("**What do you do?** Most votes wins."), *means),
+        lines(
+            *(_ballot(stage, c) for c in cast if (c.player or GM_SEAT) in seats(cast)),
+            tied,
+            small(md("Marching order: {order}", order=order)) if order else None,
+        ),
+    ]
+
+
+def buttons(stage: Stage[Encounter]) -> list[Button]:
+    scene = stage.scene
+    if scene.stage == "talk":
+        return [
+            Button("Settled", stage.play(Conclude(result="talked")), "success"),
+            Button("Fight", stage.play(Attack()), "danger"),
+            Button("Choose again", stage.play(ThinkAgain())),
+        ]
+    if scene.stage == "sneak" or scene.ready(stage.party):
+        return []
+    return [
+        Button(
+            wording.approach(scene, option),
+            stage.play(CastVote(choice=option)),
+            "danger" if option == "fight" else "primary",
+        )
+        for option in scene.options(stage.party)
+    ]
+
+
+def summons(stage: Stage[Encounter]) -> Summons:
+    scene, cast = stage.scene, stage.scene.cast(stage.party)
+    if scene.stage == "talk":
+        return {f"talk {scene.beat}": (list(stage.gms), "the party wants to talk.")}
+    if scene.stage == "sneak" or scene.ready(stage.party):
+        return {}
+    if waiting := scene.vote.waiting(cast):
+        return {f"vote {scene.beat}": (stage.users(waiting), "what do you do?")}
+    return {f"tie {scene.beat}": (list(stage.gms), "the party is split. Decide under GM.")}
+
+
+def _ballot(stage: Stage[Encounter], character: Character) -> Markdown:
+    scene = stage.scene
+    ballot = scene.vote.ballots.get(character.player or GM_SEAT)
+    for option in scene.options(stage.party):
+        if ballot and ballot.choice == option:
+            choice = wording.approach(scene, option)
+            return md("✅ **{name}** · {choice}", name=character.name, choice=choice)
+    return md("⏳ **{name}**", name=character.name)

@@ -1,0 +1,110 @@
+"""The card as a fight opens: the rolls for surprise and initiative, and what surprise has done."""
+
+from bot.rules.d20 import signed
+from bot.rules.encounter.actions import Declare
+from bot.rules.encounter.initiative import MAX_SPELL_LEVEL
+from bot.rules.encounter.opening import HIDE, NOTICE
+from bot.rules.encounter.scene import Encounter
+from bot.rules.encounter.surprise import Shock, Throw
+from bot.ui import rolling
+from bot.ui.address import Route
+from bot.ui.card import Block, Menu
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+from cogs.encounter.wording import few
+
+_RULES = {
+    NOTICE: "Something is not right. Roll Perception against its Stealth, or be surprised.",
+    HIDE: "Your Stealth is your initiative. **More** has Perception instead, but you are seen.",
+    "once": "The highest goes first, and the order holds for the whole fight.",
+    "round": "Rolled afresh each round. To cast a spell, or go first or last, use the menu.",
+    "sides": "One roll for each side. Anyone can make the party's.",
+}
+_COSTS = {
+    "round": "**Surprised:** no move or action this round, and a reaction only at its end.",
+    "initiative": "**Surprised:** disadvantage on initiative.",
+    "completely": (
+        "**Completely:** also no Dexterity bonus to AC, and disadvantage on Perception, this round."
+    ),
+    "backstab": "This round you cannot act against one who surprised you, and they can backstab.",
+    "slippery": "Scouts, barbarians and monks have their usual chance to avoid a backstab.",
+}
+_SLIPPERY = ("scout", "barbarian", "monk")
+
+
+def body(stage: Stage[Encounter]) -> list[Block]:
+    scene, calls = stage.scene, stage.scene.calls(stage.party)
+    blocks: list[Block] = [] if scene.tracker.turn else [lines(working(stage), surprised(stage))]
+    for purpose in dict.fromkeys(call.purpose for call in calls):
+        rule = md("-# " + _RULES.get(purpose, _RULES[scene.settings.initiative]))
+        blocks.append(lines(rule, *(rolling.line(scene, c) for c in calls if c.purpose == purpose)))
+    ahead = md("-# After the chase, the foes roll with advantage.") if scene.foes_ahead else None
+    return [*blocks, ahead]
+
+
+def plans(stage: Stage[Encounter]) -> Menu:
+    choices = [
+        ("Magic that acts first: before the round", Declare(timing="before")),
+        ("A slow weapon, or magic that acts last: after it", Declare(timing="after")),
+        *((f"A level {n} spell: −{n}", Declare(spell=n)) for n in range(1, MAX_SPELL_LEVEL + 1)),
+    ]
+    # Whether a plan is open to someone does not depend on which it is.
+    open_ = stage.scene.allows(stage.party, stage.any_gm, Declare(rest=True))
+    return Menu("Roll with…", stage.address(Route.PLAY), stage.options(choices) if open_ else [])
+
+
+def working(stage: Stage[Encounter]) -> Markdown:
+    """Show the rolls that have just been made, but for the foes' own numbers."""
+    scene = stage.scene
+    throws = [throw(stage, t) for t in scene.throws if t.who > 0 and stage.party.find(t.who)]
+    known = {troop.id: troop.label for troop in scene.known}
+    theirs = [f"{known[t.who]} {t.total}" for t in scene.throws if t.who in known]
+    foes = md("-# Surprise: {totals}", totals=", ".join(theirs)) if theirs else None
+    return lines(*throws, foes, rolling.in_small(scene.last_rolls))
+
+
+def throw(stage: Stage[Encounter], made: Throw) -> Markdown:
+    terms = [f"d6 {made.face}", *(f"{signed(b.flat)} {b.source}" for b in made.bonuses)]
+    name = stage.scene.name_of(stage.party, made.who)
+    return md("-# {name}: {terms} = {total}", name=name, terms=" ".join(terms), total=made.total)
+
+
+def shock_note(stage: Stage[Encounter], who: int) -> str:
+    if (shock := stage.scene.shock_of(who)) is None:
+        return ""
+    if shock.cost != "some":
+        return "completely surprised" if shock.completely else "surprised"
+    return f"surprised by {few(by)}" if (by := _by(stage, shock)) else ""
+
+
+def surprised(stage: Stage[Encounter]) -> Markdown:
+    names = in_sight(stage)
+    by_note: dict[str, list[str]] = {}
+    for who, name in names.items():
+        by_note.setdefault(shock_note(stage, who), []).append(name)
+    told = [md("❗ **{who}**: {note}", who=few(who), note=n) for n, who in by_note.items() if n]
+    nobody = md("-# Nobody is surprised.") if stage.scene.throws and not told else None
+    return lines(*told, nobody, costs(stage))
+
+
+def costs(stage: Stage[Encounter]) -> Markdown:
+    """Explain only the kinds of surprise that are in play."""
+    scene = stage.scene
+    shocks = {w: s for w in in_sight(stage) if (s := scene.shock_of(w)) and shock_note(stage, w)}
+    stabbed = [who for who, shock in shocks.items() if shock.by]
+    in_play = {shock.cost: True for shock in shocks.values()} | {
+        "completely": any(shock.completely for shock in shocks.values()),
+        "backstab": bool(stabbed),
+        "slippery": any(w > 0 and stage.party.get(w).kit.calling in _SLIPPERY for w in stabbed),
+    }
+    return lines(*(md("-# " + text) for key, text in _COSTS.items() if in_play.get(key)))
+
+
+def in_sight(stage: Stage[Encounter]) -> dict[int, str]:
+    """Name every combatant that the players know of."""
+    scene = stage.scene
+    return {c.id: c.name for c in scene.cast(stage.party)} | {t.id: t.label for t in scene.known}
+
+
+def _by(stage: Stage[Encounter], shock: Shock) -> list[str]:
+    return [name for who, name in in_sight(stage).items() if who in shock.by]

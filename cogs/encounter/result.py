@@ -1,0 +1,71 @@
+"""The card of an encounter that is over, and its place in the campaign's story."""
+
+from bot.rules.encounter.scene import Encounter
+from bot.rules.encounter.standoff import Result
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button, Card, Divider, Tone
+from bot.ui.conditions import rest_buttons
+from bot.ui.roster import sheet_changes
+from bot.ui.scenery import heading, small
+from bot.ui.stage import Recap, Stage
+from bot.ui.story import Teller
+from bot.ui.text import Markdown, counted, lines, md, plain
+from cogs.encounter import meeting, wording
+
+_TITLES: dict[Result | None, str] = {
+    "talked": "Settled with words",
+    "left": "The party leaves",
+    "slipped": "The party slips past",
+    "ran": "The party runs",
+    "unawares": "They pass unawares",
+    "won": "The party wins",
+    "routed": "The foes break",
+    "gone": "The party breaks off",
+    "deserted": "The encounter is called off",
+    None: "The encounter is called off",
+}
+_UNTOLD: dict[Result | None, str] = {
+    "gone": "The story goes on in the next scene.",
+    "deserted": "Nobody is left in it.",
+    None: "The GM ended it.",
+}
+
+
+def card(stage: Stage[Encounter]) -> Card:
+    scene = stage.scene
+    chase = Address.to(Route.CHASE, after=stage.scene_id)
+    next_steps: dict[Result | None, list[Button]] = {
+        "left": [Button("Give chase", chase)],
+        "routed": [Button("Pursue", chase.plus(kind="pursuit"), "primary"), *rest_buttons(stage)],
+        "won": rest_buttons(stage),
+    }
+    blocks: list[Block] = [_title(scene), Divider(), _story(scene)]
+    if scene.changes:
+        blocks += [Divider(), sheet_changes(scene.changes, scene.settings)]
+    blocks.append([*next_steps.get(scene.result, ()), *stage.footer])
+    return Card(blocks, Tone.QUIET if scene.result in _UNTOLD else Tone.DONE)
+
+
+def recap(scene: Encounter) -> Recap | None:
+    told = [plain(scene.about), meeting.signs(scene)]
+    if not scene.over:
+        return Recap(heading("An encounter is under way", scene.situation), told)
+    if scene.result in (None, "deserted") and not scene.tracker.turn:
+        return None
+    return Recap(_title(scene), [*told, _story(scene)])
+
+
+def _title(scene: Encounter) -> Markdown:
+    # Only by leaving does the party pay here. An escape names its own price.
+    situation = scene.situation if scene.result == "left" else scene.situation.but(stakes="")
+    return heading(_TITLES[scene.result], situation, "The price")
+
+
+def _story(scene: Encounter) -> Markdown:
+    if scene.result is None or scene.result in _UNTOLD:
+        told = md(_UNTOLD[scene.result])
+    else:
+        told = Teller(wording.LINES, scene, []).line("ending", scene.result)
+    rounds = md("The fight took {rounds}.", rounds=counted(scene.tracker.round, "round"))
+    last = wording.lately(scene) if scene.result in ("won", "routed") else None
+    return lines(last, told, small(rounds) if scene.tracker.turn else None)

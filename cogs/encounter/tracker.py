@@ -1,0 +1,209 @@
+"""The card during a fight: the order, whose turn it is, and what is at stake for them."""
+
+from bot.rules.character import Character
+from bot.rules.encounter.actions import EndTurn, HoldTurn, Intercept, StandIn, StepIn, UseSpare
+from bot.rules.encounter.scene import Encounter
+from bot.rules.names import listed
+from bot.rules.scene import Action, Actor
+from bot.ui import rolling
+from bot.ui.card import Block, Button, Card
+from bot.ui.roster import vitals
+from bot.ui.scenery import Summons, small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, clip, join, lines, md, plain
+from cogs.encounter import opening
+from cogs.encounter.wording import few
+
+_MOST_BUTTONS = 4
+_TRIGGER_SHOWN = 60
+
+
+def order(stage: Stage[Encounter]) -> Markdown:
+    scene, names = stage.scene, opening.in_sight(stage)
+    placed = [_line(stage, who, names) for who in scene.order(stage.party) if who in names]
+    sides = scene.tracker.sides
+    contest = None
+    if sides and scene.known:
+        contest = md("-# Party {a}, foes {b}", a=sides["party"].total, b=sides["foes"].total)
+    return lines(contest, *placed, *(rolling.line(scene, c) for c in scene.calls(stage.party)))
+
+
+def turn(stage: Stage[Encounter]) -> Markdown:
+    scene, up = stage.scene, stage.scene.tracker.up
+    if up is None:
+        return md("Nobody has a place in the order yet.")
+    title = md("### Up: {name}", name=scene.name_of(stage.party, up))
+    return lines(title, plain(_at_stake(stage, up)), _movers(stage), _holding(stage))
+
+
+def buttons(stage: Stage[Encounter]) -> list[Block]:
+    scene, party, gm = stage.scene, stage.party, stage.any_gm
+    if (guardian := scene.guardian(party, move := scene.passing)) and move:
+        question = md(
+            "**{mover}** is going for {target}. Does **{guardian}** intercept?",
+            mover=scene.name_of(party, move.who, move.member),
+            target=scene.name_of(party, move.target, move.target_member),
+            guardian=scene.name_of(party, *guardian),
+        )
+        yes = Button("Intercept", stage.play(Intercept(yes=True)), "primary")
+        return [question, [yes, Button("Let them by", stage.play(Intercept(yes=False)))]]
+    own = [Button("End turn", stage.play(EndTurn()), "primary")] * (scene.tracker.up is not None)
+    if scene.allows(party, gm, EndTurn(spare=True)):
+        own.append(Button("End, with movement left", stage.play(EndTurn(spare=True))))
+    if scene.movers(party):
+        own.append(Button("Move", stage.ask("move")))
+    if scene.allows(party, gm, HoldTurn()):
+        delay = scene.settings.ready == "delay"
+        own.append(
+            Button("Delay", stage.play(HoldTurn())) if delay else Button("Ready", stage.ask("hold"))
+        )
+    if scene.fallen(party):
+        own.append(Button("While I'm down", stage.ask("down")))
+    return [own, _out_of_turn(stage)]
+
+
+def summons(stage: Stage[Encounter]) -> Summons:
+    scene, party, tracker = stage.scene, stage.party, stage.scene.tracker
+    if (up := tracker.up) is None:
+        return {}
+    say = [character.player for character in scene.lent_to(party, None) if up < 0]
+    users = stage.users([*scene.players_of(party, up), *say])
+    name = scene.name_of(party, up)
+    asked = {f"turn {tracker.turn} {users}": (users, f"up now: {name}. {_at_stake(stage, up)}")}
+    if guardian := scene.guardian(party, scene.passing):
+        users = stage.users(scene.players_of(party, guardian[0]))
+        asked[f"intercept {tracker.turn}"] = users, "someone is going past. Intercept?"
+    return asked
+
+
+def while_down(stage: Stage[Encounter], actor: Actor) -> Card:
+    scene, party = stage.scene, stage.party
+    mine = [character for character in scene.fallen(party) if actor.may_act_for(character)]
+    if not mine:
+        return Card([md("That is for a player whose character is stunned, unconscious or dead.")])
+    offers = [
+        (
+            (f"{character.name}: " if len(mine) > 1 else "")
+            + (f"Run {scene.name_of(party, who)}" if who else "Have a say in the foes' next move"),
+            StandIn(character=character.id, runs=who),
+        )
+        for character in mine
+        for who in scene.offers(party, character)
+    ]
+    menus = stage.menus("Meanwhile…", actor, offers)[:5]
+    text = "Stay in the game until you are back up. I will mention you when it is time."
+    return Card([md(text if menus else "You have a say in the foes' next move."), *menus])
+
+
+def _line(stage: Stage[Encounter], who: int, names: dict[int, str]) -> Markdown:
+    scene, tracker = stage.scene, stage.scene.tracker
+    place, hold = tracker.place_of(who), tracker.hold_of(who)
+    assert place is not None
+    up, lent = who == tracker.up, scene.lent_to(stage.party, who)
+    unseen = [names[by] for by in scene.unseen.get(who, ()) if by in names]
+    notes = [
+        _state(stage, stage.party.get(who)) if who > 0 else "",
+        "" if place.timing == "usual" else f"{place.timing} the round",
+        opening.shock_note(stage, who),
+        f"unseen by {few(unseen)}" if unseen else "",
+        _position(stage, who, names),
+        "next" if hold and hold.stepping_in else "holding" if hold else "",
+        f"run by {lent[0].name}'s player" if lent else "",
+    ]
+    line = md(
+        "{mark} {total}" + ("**{name}**" if up or who > 0 else "{name}"),
+        mark="▶️" if up else "🔹" if who > 0 else "🔸",
+        total=Markdown("" if tracker.sides else f"{place.total} · ".replace("-", "−")),
+        name=names[who],
+    )
+    line = join(" · ", [line, *map(plain, notes)])
+    return md("-# {line}", line=line) if who in tracker.acted and not (up or hold) else line
+
+
+def _state(stage: Stage[Encounter], character: Character) -> str:
+    scene = stage.scene
+    if scene.on_the_way(character.id):
+        return "on the way"
+    stunned = ", stunned" * (character.id in scene.stunned)
+    return "down" if scene.is_out(character) else vitals(character) + stunned
+
+
+def _position(stage: Stage[Encounter], who: int, names: dict[int, str]) -> str:
+    scene, floor = stage.scene, stage.scene.floor
+    if enemies := floor.enemies_of((who, 0)):
+        return "⚔️ " + few([scene.name_of(stage.party, *enemy) for enemy in enemies])
+    behind = [f"behind {names[ally]}"] if (ally := floor.behind.get(who)) in names and ally else []
+    return ", ".join(["far"] * (who in floor.far) + behind)
+
+
+def _at_stake(stage: Stage[Encounter], up: int) -> str:
+    """Say what this turn is about, from what the whole table may know."""
+    scene, party = stage.scene, stage.party
+    held = "This is a held turn, and its effects have already run." * scene.tracker.was_held
+    if up < 0:
+        say = listed(f"{character.name}'s player" for character in scene.lent_to(party, None))
+        return " ".join(filter(None, [held, say and f"A say in this move goes to {say}."]))
+    character = party.get(up)
+    name, cast = character.name, scene.cast(party)
+    if scene.is_out(character) or up in scene.stunned:
+        state = "is down" if scene.is_out(character) else "is stunned"
+        idle = character in scene.fallen(party) and up not in scene.stand_ins
+        offer = " Meanwhile, “While I'm down” has something for you to do." * idle
+        return f"{name} {state}: make any saves.{offer}"
+    down = [c.name for c in cast if scene.is_out(c)]
+    own = scene.personal.get(up)
+    stakes = (own and own.words) or scene.situation.stakes
+    told = [
+        held,
+        "You see no foe, but something is there." * scene.senses_something(party, up),
+        f"{name} has only {character.hp} HP left." * (3 * character.hp <= character.max_hp),
+        f"{name} is frightened of {character.terrors[0].source}." if character.terrors else "",
+        f"{few(down)} {'is' if len(down) == 1 else 'are'} down." if down else "",
+        f"At stake: {stakes}" if stakes else "",
+    ]
+    foes = few([foes.counted for foes in scene.situation.foes])
+    return " ".join(filter(None, told)) or (f"Still standing against you: {foes}." if foes else "")
+
+
+def _holding(stage: Stage[Encounter]) -> Markdown | None:
+    scene, names = stage.scene, opening.in_sight(stage)
+    holds = [hold for hold in scene.tracker.holds if hold.who in names]
+    triggers = [
+        md("-# {name} waits for: {what}", name=names[h.who], what=clip(h.words, _TRIGGER_SHOWN))
+        for h in holds
+        if h.words and h.who > 0  # the foes' triggers are the GM's
+    ]
+    spells = "needs concentration" if scene.settings.held_spells == "concentration" else "is free"
+    rule = md("-# Effects still run on the original turn. Holding a spell {spells}.", spells=spells)
+    return lines(*triggers, rule) if holds else None
+
+
+def _movers(stage: Stage[Encounter]) -> Markdown | None:
+    scene, names = stage.scene, opening.in_sight(stage)
+    movers = [
+        names[mover.who] + (f" ({', '.join(map(str, mover.faces))})" if mover.faces else "")
+        for mover in scene.tracker.movers
+        if mover.who in names
+    ]
+    if not movers:
+        return None
+    cost = " It takes their reaction." * (scene.settings.spare_movement == "reaction")
+    rule = small(plain(f"Whoever is up may answer first.{cost}"))
+    return lines(md("Leftover movement: {order}", order=", then ".join(movers)), rule)
+
+
+def _out_of_turn(stage: Stage[Encounter]) -> Block:
+    scene, names = stage.scene, opening.in_sight(stage)
+    holding = [hold.who for hold in scene.tracker.holds if not hold.stepping_in]
+    choices: list[tuple[str, Action]] = [
+        *((f"Step in · {names[who]}", StepIn(who=who)) for who in holding if who in names),
+        *(
+            (f"Leftover move · {names[w]}", UseSpare(who=w))
+            for w in scene.tracker.spare
+            if w in names
+        ),
+    ]
+    allowed = [c for c in choices if scene.allows(stage.party, stage.any_gm, c[1])]
+    if len(allowed) > _MOST_BUTTONS:
+        return stage.menu("Out of turn…", stage.any_gm, allowed)
+    return [Button(label, stage.play(action), "success") for label, action in allowed]

@@ -1,0 +1,97 @@
+"""The frame that an encounter is shown in, at whichever stage."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from bot.rules.encounter.scene import Encounter
+from bot.rules.scene import Actor, Event
+from bot.ui import rolling
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button, Card, Divider, Form, Tone
+from bot.ui.render import ROOM, text_length
+from bot.ui.scenery import calls, heading, left_out, small, waiting_for
+from bot.ui.stage import Picture, Recap, SceneView, Stage
+from bot.ui.text import Markdown, lines, md, plain
+from cogs.encounter import forms, meeting, moving, opening, panel, result, tracker, wording
+
+_ASKS: dict[str | None, Callable[[Stage[Encounter], Actor], Form | Card]] = {
+    "set": forms.set_the_scene,
+    "tell": forms.tell,
+    "hold": forms.ready,
+    "skill": forms.another_skill,
+    "surprise": forms.surprise,
+    "move": moving.card,
+    "down": tracker.while_down,
+    "others": panel.others,
+}
+_ON_HOLD = md("If the party stays, this goes on from where it was.")
+
+
+class EncounterView(SceneView[Encounter]):
+    def picture(self, stage: Stage[Encounter]) -> Picture:
+        scene = stage.scene
+        if scene.over:
+            return Picture(result.card(stage), overtaken=scene.result == "gone")
+        if scene.paused:
+            top = heading("On hold", scene.situation)
+            return Picture(Card([top, _ON_HOLD, stage.footer[-1:]], Tone.QUIET), overtaken=True)
+        # During turns, a newcomer's roll is asked for once, and not again at each turn.
+        asked = rolling.summons(stage, asking=f"{scene.beat}")
+        if scene.stage == "turns":
+            asked |= tracker.summons(stage)
+            top, middle, buttons = _fighting(stage)
+        elif scene.fighting:
+            title = "Initiative" if scene.stage == "initiative" else "Ambush"
+            title += f", round {scene.tracker.round}" * (scene.tracker.round > 1)
+            top = lines(heading(title, scene.situation), _ground(scene))
+            middle = [*opening.body(stage), wording.lately(scene)]
+            buttons = [rolling.buttons(stage), opening.plans(stage)]
+        else:
+            asked |= meeting.summons(stage)
+            top = lines(heading("An encounter", scene.situation), meeting.scene_setting(stage))
+            middle = [wording.lately(scene), *meeting.body(stage)]
+            buttons = [[*meeting.buttons(stage), *rolling.buttons(stage)]]
+        rollers = [call.character for call in scene.owed(stage.party) if call.character]
+        waiting = waiting_for(user for users, _ in asked.values() for user in users)
+        flee = Button("Propose to flee", Address.to(Route.PROPOSE, after=stage.scene_id))
+        blocks: list[Block] = [
+            top,
+            *meeting.warning(stage),
+            Divider(),
+            *middle,
+            lines(left_out(stage), rolling.assumed(rollers), waiting),
+            *buttons,
+            *rolling.questions(stage),
+            [flee, *stage.footer],
+        ]
+        return Picture(Card(blocks, Tone.ACTING if scene.fighting else Tone.ASKING), calls(asked))
+
+    def panel(self, stage: Stage[Encounter], gm: Actor) -> Sequence[Block]:
+        return panel.blocks(stage, gm)
+
+    def ask(self, stage: Stage[Encounter], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        if (what := values.get("for") or values.get("do")) in _ASKS:
+            return _ASKS[what](stage, actor)
+        return rolling.ask(stage, actor, values, wording.ROLLS)
+
+    def recap(self, stage: Stage[Encounter]) -> Recap | None:
+        return result.recap(stage.scene)
+
+    def recount(self, event: Event) -> Markdown | None:
+        return wording.recount(event)
+
+
+def _ground(scene: Encounter) -> Markdown:
+    blocked = md("The exits are blocked.") if scene.exits_blocked else None
+    return lines(small(plain(scene.about)), small(blocked))
+
+
+def _fighting(stage: Stage[Encounter]) -> tuple[Markdown, list[Block], list[Block]]:
+    scene = stage.scene
+    # The order names the foes, and each turn says what is at stake.
+    top = lines(md("## Round {round}", round=scene.tracker.round), _ground(scene))
+    order, now = tracker.order(stage), lines(wording.lately(scene), tracker.turn(stage))
+    working = opening.working(stage) if scene.rolled_before == scene.tracker.turn else None
+    if text_length([top, order, working, now]) > ROOM // 2:
+        working = None
+    middle: list[Block] = [lines(order, opening.costs(stage)), working, Divider(), now]
+    return top, middle, [*tracker.buttons(stage), rolling.buttons(stage)]

@@ -1,0 +1,110 @@
+"""What an encounter's choices and events are called."""
+
+from collections.abc import Sequence
+
+from bot.rules.encounter.actions import Approach, Motion
+from bot.rules.encounter.events import Deed, Happened, Moved, Tested, Voted
+from bot.rules.encounter.opening import HIDE, INITIATIVE, NOTICE
+from bot.rules.encounter.scene import SNEAK, Encounter
+from bot.rules.names import listed
+from bot.rules.scene import Event
+from bot.ui import rolling
+from bot.ui.story import read_lines
+from bot.ui.text import Markdown, join, lines, md, plain
+
+LINES = read_lines(__package__)
+
+ROLLS = {SNEAK: "Sneak", HIDE: "Hide", NOTICE: "Notice the ambush", INITIATIVE: "Initiative"}
+
+_APPROACHES: dict[Approach, str] = {
+    "talk": "Talk",
+    "sneak": "Sneak",
+    "fight": "Fight",
+    "leave": "Leave",
+    "slip": "Slip past",
+    "run": "Run",
+}
+_DEEDS: dict[Deed, str] = {
+    "attacked": "The fight began.",
+    "rethought": "The party chose again.",
+    "concluded": "The encounter was brought to an end.",
+    "told": "{name} said how they know.",
+    "set": "The scene was set.",
+    "staked": "What is at stake for {name} was set.",
+    "suggested": "Another goal was suggested.",
+    "sprung": "Surprise was called for.",
+    "rerolled": "Initiative was called for again.",
+    "allowed": "{name} may roll another skill for initiative.",
+    "joined": "Joining in: {name}.",
+    "dropped": "Out of the fight: {name}.",
+    "directed": "The foes were changed.",
+    "revealed": "Out of hiding: {name}.",
+    "arrived": "{name} arrived.",
+    "ended": "The turn of {name} ended.",
+    "held": "{name} held their turn.",
+    "lapsed": "The trigger never came, so {name} lost a held turn.",
+    "stepped_in": "{name} stepped in, to go when this turn ends.",
+    "used_spare": "{name} used leftover movement.",
+    "given": "The turn went to {name}.",
+    "stunned": "{name} was stunned.",
+    "recovered": "{name} is no longer stunned.",
+    "stood_in": "{name}'s player has something to do.",
+    "barred": "{name} stands in the way, and may intercept.",
+    "intercepted": "{name} intercepted {other}, which ends that move.",
+}
+_MOTIONS: dict[Motion, str] = {
+    "engage": "{name} engaged {other}.",
+    "disengage": "{name} got clear.",
+    "break": "{name} broke away, drawing an opportunity attack from each enemy.",
+    "near": "{name} closed in.",
+    "far": "{name} fell back.",
+    "behind": "{name} got behind {other}.",
+    "open": "{name} stepped out.",
+}
+_MOST_NAMED = 3
+
+
+def approach(scene: Encounter, choice: Approach) -> str:
+    return "Ambush" if (choice, scene.footing) == ("fight", "unnoticed") else _APPROACHES[choice]
+
+
+def few(names: Sequence[str]) -> str:
+    """Name a few, and count any more."""
+    if len(names) <= _MOST_NAMED:
+        return listed(names)
+    return f"{', '.join(names[: _MOST_NAMED - 1])} and {len(names) - _MOST_NAMED + 1} more"
+
+
+def lately(scene: Encounter) -> Markdown:
+    return lines(*(md("> {news}", news=recount(news)) for news in scene.lately))
+
+
+def recount(event: Event) -> Markdown | None:
+    match event:
+        case Happened():
+            return md(_DEEDS[event.what], name=event.name, other=event.other)
+        case Voted():
+            who = listed(event.names) or "The GM"
+            return md("{who} chose **{choice}**.", who=who, choice=_APPROACHES[event.choice])
+        case Moved():
+            return _moved(event)
+        case Tested():
+            check = event.morale
+            verdict = "held" if check.holds else "broke, to flee or surrender"
+            dice = " + ".join(map(str, check.faces))
+            working = f"morale {dice} = {sum(check.faces)}" if dice else "immune to fear"
+            return md("{name} {verdict} ({how}).", name=event.name, verdict=verdict, how=working)
+    return rolling.recount(event)
+
+
+def _moved(event: Moved) -> Markdown:
+    failed = event.roll and not event.roll.passed
+    told = "{name} could not get clear, and loses the move." if failed else _MOTIONS[event.to]
+    return join(
+        " ",
+        [
+            md(told, name=event.name, other=event.other),
+            md("That is two moves.") if event.far else None,
+            plain(event.roll.working) if event.roll else None,
+        ],
+    )
