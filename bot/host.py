@@ -27,7 +27,8 @@ _LOGIN_SECONDS = 30
 # While a thread works out odds, each of a press's waits lasts this long, and not Python's 5 ms.
 _THREAD_TURN = 0.0001
 # A press makes thousands of short-lived objects, and the default of 700 collects in mid-press.
-_OBJECTS_BETWEEN_COLLECTIONS = 5000
+# Its cycles outlive that, and memory crept up while they waited for the default's full collection.
+_COLLECTIONS_AFTER = 5000, 5, 1
 _AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
 _REJECTED = "Discord rejected the bot token, so reset it on the Bot page of the developer portal."
 _CLOSED = {
@@ -44,7 +45,7 @@ async def run(config: Config) -> None:
     token, ours = config.token(), config.discord
     _use_proxies(ours)
     sys.setswitchinterval(_THREAD_TURN)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_COLLECTIONS_AFTER)
     async with AsyncExitStack() as held:
         database = await held.enter_async_context(open_database(config.database))
         await _require_our_servers(database, ours)
