@@ -1,0 +1,184 @@
+"""Play an encounter by the rules alone, with every die accounted for.
+
+Everyone is named by a letter: A to F for characters, and W to Z for groups of foes. All have
+modifiers of 0 and a passive Perception of 10, unless a sheet is given under their letter.
+"""
+
+from bot.rules.abilities import Skill
+from bot.rules.character import Party
+from bot.rules.chase.evasion import Evasion
+from bot.rules.chase.outcome import Ending, Fate
+from bot.rules.encounter.actions import AddFoes, Attack, Direct, EndTurn, Move
+from bot.rules.encounter.scene import Encounter
+from bot.rules.foes import Creature, Foes
+from bot.rules.rolls.actions import RollForTheRest
+from bot.rules.scene import Situation
+from bot.rules.settings import Settings
+from tests.rules.table import GM, ScriptedDice, character, refusal
+
+# The characters' IDs, and those of the first three groups of foes to be mustered.
+A, B, C, D = 1, 2, 3, 4
+X, Y, Z = -1, -2, -3
+
+_HEROES = "ABCDEF"
+_SKILLS = {skill.value for skill in Skill}
+
+
+def _stats(dex=0, **sheet):
+    """Read `dex` and any skills as modifiers, and leave the other fields as they are."""
+    skills = {key: sheet.pop(key) for key in _SKILLS & sheet.keys()}
+    return {"abilities": {"dex": 10 + 2 * dex}, "skills": skills} | sheet
+
+
+def hero(name, **sheet):
+    n = _HEROES.index(name) + 1
+    return character(**{"id": n, "name": name, "player": 100 + n} | _stats(**sheet))
+
+
+def foes(name, count=1, **sheet):
+    creature = Creature(**{"name": name, "cr": "0"} | _stats(**sheet))
+    return Foes(creature=creature, count=count, noun=name)
+
+
+class Fight:
+    def __init__(self, names="ABX", hidden="", **options):
+        """Begin an encounter. Options are sheets, settings, and fields of the scene."""
+        sheets = {name: options.pop(name, {}) for name in sorted({*names, *hidden})}
+        settings = {key: options.pop(key) for key in Settings.model_fields.keys() & options.keys()}
+        self.party = Party(characters=[hero(n, **sheets[n]) for n in sheets if n in _HEROES])
+        groups = {name: foes(name, **sheets[name]) for name in sheets if name not in _HEROES}
+        scene = Encounter(
+            settings=Settings(**settings),
+            situation=Situation(foes=tuple(groups.values())),
+            seed=0,
+            ambushers=[groups[name] for name in hidden],
+            **options,
+        )
+        self.scene, self.events = scene.begin(self.party, GM).scene, ()
+
+    def do(self, action, *faces, by=GM):
+        dice = ScriptedDice(*faces)
+        step = self.scene.step(self.party, by, action, dice)
+        assert not dice.left, "some dice were never rolled"
+        return self._took(step)
+
+    def _took(self, step):
+        self.scene, self.party, self.events = step.scene, step.party, step.events
+        return self
+
+    def allows(self, action, by=GM):
+        return self.scene.allows(self.party, by, action)
+
+    def refusal(self, action, by=GM):
+        return refusal(self.scene.step, self.party, by, action, ScriptedDice())
+
+    def attack(self, *faces):
+        """Start the fight. The dice are any hidden foes' Stealth, and then any d6s."""
+        return self.do(Attack(), *faces)
+
+    def roll(self, *faces):
+        """Make every roll that is owed. The characters' dice come first, and then the foes'."""
+        return self.do(RollForTheRest(), *faces)
+
+    def end(self, turns=1, *, spare=False):
+        for _ in range(turns):
+            self.do(EndTurn(spare=spare))
+        return self
+
+    def turns(self, count):
+        """Play some turns, and spell out whose they were, with a bar for each new round."""
+        told, last = "", self.scene.tracker.round
+        for _ in range(count):
+            told += "|" * (self.scene.tracker.round - last) + self.up
+            last = self.scene.tracker.round
+            self.end()
+        return told
+
+    def add(self, name, *faces, how="seen", **sheet):
+        return self.do(AddFoes(foes=[foes(name, **sheet)], how=how), *faces)
+
+    def direct(self, troop, order, *faces):
+        return self.do(Direct(troop=troop, order=order), *faces)
+
+    def move(self, to, target=0, *faces, member=1, target_member=1):
+        """Move whoever is up."""
+        who = self.scene.tracker.up
+        member *= who < 0 and to in ("engage", "disengage", "break")
+        target_member *= target < 0 and to == "engage"
+        move = Move(who=who, member=member, to=to, target=target, target_member=target_member)
+        return self.do(move, *faces)
+
+    def join(self, name, **sheet):
+        return self._took(self.scene.follow(self.party.having(hero(name, **sheet))))
+
+    def edit(self, who, **changes):
+        """Change a character outside the scene."""
+        return self._took(self.scene.follow(self.party.having(self.party.get(who).but(**changes))))
+
+    def remove(self, who):
+        return self._took(self.scene.follow(self.party.without(who)))
+
+    def pause(self, *returning):
+        self.scene = self.scene.paused_for(Evasion, returning)
+        return self
+
+    def resume(self, *departed):
+        return self._took(self.scene.resumed(self.party, departed).settled())
+
+    def name(self, who):
+        return self.party.get(who).name if who > 0 else self.scene.troop(who).creature.name
+
+    def names(self, whos):
+        return "".join(map(self.name, whos))
+
+    @property
+    def up(self):
+        return self.name(self.scene.tracker.up)
+
+    @property
+    def order(self):
+        return self.names(self.scene.order(self.party))
+
+    @property
+    def totals(self):
+        order = self.scene.order(self.party)
+        return {self.name(who): self.scene.tracker.place_of(who).total for who in order}
+
+    @property
+    def known(self):
+        return self.names(troop.id for troop in self.scene.known)
+
+    @property
+    def owed(self):
+        return {call.name: call.ways[call.best] for call in self.scene.owed(self.party)}
+
+    @property
+    def surprised(self):
+        """Give what surprise costs each combatant in this round."""
+        return {
+            self.name(who): shock.cost + ", completely" * shock.completely
+            for who in self.scene.combatants(self.party)
+            if (shock := self.scene.shock_of(who))
+        }
+
+    def unseen_by(self, who):
+        return self.names(self.scene.unseen.get(who, ()))
+
+
+def under_way(order="ABX", **options):
+    """Reach the first turn, with initiative dice of 18, 15, 12, 9 and 6 in the order given."""
+    faces = [18 - 3 * order.index(name) for name in sorted(order)]
+    return Fight(order, **options).attack().roll(*faces)
+
+
+def after_a_chase(*ends, **settings):
+    """Begin the fight that follows a chase. Each end is an `End`, or the fields of a `Fate`."""
+    fight = Fight(_HEROES[: len(ends)] + "X", **settings)
+    fates = [
+        Fate(character=c.id, name=c.name, **(end if isinstance(end, dict) else {"end": end}))
+        for c, end in zip(fight.party.characters, ends, strict=True)
+    ]
+    shared = {"settings": fight.scene.settings, "situation": fight.scene.situation, "seed": 0}
+    chase = Evasion(**shared, fates=fates, ending=Ending(result="caught", why="rolls"))
+    fight.scene = Encounter(**shared, **Encounter.carried_over(chase)).begin(fight.party, GM).scene
+    return fight

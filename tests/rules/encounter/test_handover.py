@@ -1,0 +1,140 @@
+"""What a chase hands on to a fight, and a fight that waits for another scene."""
+
+import pytest
+
+from bot.rules.chase.evasion import Evasion
+from bot.rules.chase.outcome import End
+from bot.rules.encounter.actions import Attack, Drop, EndTurn, GiveTurn, HoldTurn, Surprise
+from bot.rules.encounter.scene import Encounter
+from bot.rules.scene import SceneReason
+from tests.rules.encounter.fight import A, B, Fight, X, after_a_chase, under_way
+from tests.rules.table import player
+
+# What each end means for a character and for the fight. Those held in melee are tested apart.
+ENDS = {
+    End.CLOSED_IN: "",
+    End.CORNERED: "blocked",
+    End.LATE: "far",
+    End.CAUGHT_UP: "",
+    End.TRAILING: "",
+    End.OUTRUN: "out",
+    End.BEHIND: "out",
+    End.CLEAR: "out",
+    End.SHELTERED: "out",
+    End.HIDDEN: "out",
+    End.ALONE: "out",
+    End.TURNED: "far",
+    End.CAUGHT: "blocked advantage",
+    End.WENT_BACK: "far hiding",
+    End.OVERTAKEN: "",
+    End.TURNED_BACK: "",
+    End.FOUND: "",
+    End.STAND: "",
+    End.STRANDED: "",
+}
+
+
+def late(rounds):
+    return {"end": End.LATE, "rounds_late": rounds}
+
+
+@pytest.mark.parametrize("end", [end for end in End if end is not End.HELD])
+def test_every_end(end):
+    scene = after_a_chase(End.OVERTAKEN, end, positions="bands").scene
+    facts = {
+        "out": scene.left_out == (B,),
+        "far": scene.floor.far == (B,),
+        "hiding": scene.hiding == (B,),
+        "blocked": scene.exits_blocked,
+        "advantage": scene.foes_ahead,
+    }
+    assert [fact for fact in facts if facts[fact]] == ENDS[end].split()
+
+
+@pytest.mark.parametrize("end", [End.TRAILING, End.TURNED_BACK])
+@pytest.mark.parametrize(
+    ("positions", "feet", "far"), [("bands", 30, ()), ("bands", 31, (A,)), ("off", 31, ())]
+)
+def test_anyone_over_30_feet_off_starts_far(end, positions, feet, far):
+    assert after_a_chase({"end": end, "distance": feet}, positions=positions).scene.floor.far == far
+
+
+@pytest.mark.parametrize("surprise", ["perception", "d6"])
+def test_there_is_no_approach_and_no_surprise(surprise):
+    fight = after_a_chase(End.CLOSED_IN, surprise=surprise)
+    assert fight.scene.unprompted(fight.party) == Attack()
+    assert fight.do(Attack(), by=player(A)).scene.stage == "initiative"
+
+
+@pytest.mark.parametrize("initiative", ["once", "round", "sides"])
+def test_foes_who_caught_the_party_have_advantage(initiative):
+    fight = after_a_chase(End.CAUGHT, initiative=initiative).attack().roll(10, 3, 17)
+    assert fight.totals == {"X": 17, "A": 10}
+
+
+def test_the_advantage_is_on_their_first_initiative_alone():
+    fight = after_a_chase(End.CAUGHT, initiative="round").attack().roll(10, 3, 17)
+    assert fight.add("Y", 2).end(3).roll(10, 3, 2).order == "AXY"
+
+
+def test_those_who_went_back_roll_stealth_and_surprise_nobody():
+    fight = after_a_chase(End.CAUGHT, End.WENT_BACK).attack().roll(14).roll(5, 3, 9)
+    assert fight.totals == {"B": 14, "X": 9, "A": 5}
+    assert (fight.unseen_by(B), fight.surprised) == ("X", {})
+
+
+@pytest.mark.parametrize(("rounds", "turns"), [(1, "AX|BAX|BAX"), (2, "AX|AX|BAX|B")])
+def test_the_late_roll_with_the_rest_and_miss_that_many_rounds(rounds, turns):
+    fight = after_a_chase(End.CLOSED_IN, late(rounds)).attack().roll(15, 18, 12)
+    assert fight.turns(8) == turns
+
+
+def test_the_late_are_announced_as_they_arrive_and_are_no_target_until_then():
+    fight = after_a_chase(End.CLOSED_IN, late(1), positions="bands").attack().roll(15, 18, 12).end()
+    assert {move.target for move in fight.scene.moves(fight.party)} == {A, 0}
+    assert ("arrived", "B") in [(event.what, event.name) for event in fight.end().events]
+
+
+def test_the_gm_can_bring_the_late_in_early():
+    fight = after_a_chase(End.CLOSED_IN, late(6)).attack().roll(15, 18, 12)
+    assert fight.do(GiveTurn(who=B)).turns(4) == "BAX|B"
+
+
+def test_the_late_can_surprise_the_foes_on_arriving():
+    fight = after_a_chase(End.CLOSED_IN, late(1)).attack().roll(15, 13, 12).end(2)
+    assert fight.do(Surprise(ambush="party")).roll(14, 13).turns(3) == "AB|A"
+
+
+def test_a_paused_fight_refuses_everything_and_goes_on_from_where_it_was():
+    fight = under_way(ready="delay", positions="bands").move("engage", X).do(HoldTurn())
+    before = fight.scene
+    assert fight.pause().refusal(EndTurn()) is SceneReason.PAUSED
+    assert fight.resume().scene == before
+
+
+def test_rolls_already_made_survive_a_pause():
+    fight = Fight(hidden="X").attack(15).roll(14, 15).pause().resume()
+    assert fight.roll(20, 2).turns(3) == "XB|A"
+
+
+def test_only_a_live_fight_makes_way_and_not_for_another():
+    assert under_way().scene.paused_for(Encounter) is None
+    assert under_way().do(Drop(troop=X)).scene.paused_for(Evasion) is None
+
+
+@pytest.mark.parametrize(("departed", "turns"), [(A, "BX|BX"), (B, "AX|AX")])
+def test_it_goes_on_without_those_who_ran(departed, turns):
+    assert under_way().pause().resume(departed).turns(4) == turns
+
+
+def test_it_catches_up_with_the_party_only_on_resuming():
+    fight = under_way().pause().edit(A, dead=True).join("C")
+    assert fight.scene.tracker.up == A
+    assert (fight.resume().up, list(fight.owed)) == ("B", ["C"])
+
+
+def test_it_ends_if_everyone_ran_and_undoing_that_restores_it():
+    fight = under_way(positions="bands").move("engage", X)
+    before = fight.scene
+    assert fight.pause().resume(A, B).scene.result == "gone"
+    assert fight.pause(A, B).resume().scene == before
