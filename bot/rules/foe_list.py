@@ -10,11 +10,18 @@ from bot.rules.refusal import BadInput, Reason
 SEPARATOR = re.compile(r"(?i)[;&+]|,(?! ?\w+ form\b)|\b(?:and|plus)\b")
 
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
-_COUNTS = {"a pair of": 2, "half a dozen": 6, "a dozen": 12, "an": 1, "a": 1, "twenty": 20} | {
-    word: count for count, word in enumerate(_NUMBERS.split(), 1)
-}
+_COUNTS = {
+    "a pair of": 2,
+    "half a dozen": 6,
+    "a dozen": 12,
+    "another": 1,
+    "an": 1,
+    "a": 1,
+    "twenty": 20,
+} | {word: count for count, word in enumerate(_NUMBERS.split(), 1)}
 _SOME = re.compile(
-    r"(?i)(?:some|several|many|a few|lots of|an? (?:pack|band|group|horde|gang|mob|bunch) of) (.+)"
+    r"(?i)(?:all(?: of)?(?: the)?|more|some|several|many|a few|lots of"
+    r"|an? (?:pack|band|group|horde|gang|mob|bunch) of) (.+)"
 )
 _RATING = r"cr(?![a-z])[ :=]*(-?[0-9./]*(?: ?/ ?[0-9]+)?)"
 _CR = re.compile(rf"(?i)[(\[]? ?(?<![a-wyz]){_RATING} ?[)\]]?")
@@ -76,7 +83,7 @@ def read_one(part: str) -> Listed:
         return Listed(part, None, cr)
     if not 1 <= count <= MAX_FOES:
         raise BadInput(ListReason.COUNT, count=count)
-    return Listed(name.strip(), count, cr)
+    return Listed(re.sub(r"(?i)^more ", "", name.strip()), count, cr)
 
 
 def _plain(text: str) -> str:

@@ -29,7 +29,7 @@ class SceneReason(Reason):
     NO_PARTY = "The party has nobody present. Press **Join**, or use `/party add` or `/party away`."
     SITTING_OUT = "{name} is not in this scene, being away, dead or left out. Ask the GM."
     NOT_YOURS = "Only {name}'s player or the GM can do that."
-    PAUSED = "That is on hold until the scene below it is over. `/scene show` finds that one."
+    PAUSED = "That is on hold until the newer scene is over. `/scene show` finds that one."
     NOT_NOW = "That is not being asked now. The card shows what is."
     FOR_PLAYERS = "That button is the players'. You can answer for them here."
 
@@ -80,6 +80,7 @@ class Action(Value):
     """What an actor asks for. Posted buttons spell out its fields, so never rename one."""
 
     after_the_end: ClassVar[bool] = False
+    at_any_prompt: ClassVar[bool] = False  # it means the same whatever is being asked by now
 
 
 class Event(Value):
@@ -88,6 +89,10 @@ class Event(Value):
 
 class Stopped(Event):
     event: Literal["stopped"] = "stopped"
+
+
+class Resumed(Event):
+    event: Literal["resumed"] = "resumed"
 
 
 class Corrected(Event):
@@ -112,6 +117,7 @@ class Step(Generic[S_co]):
 class Scene(Value):
     kind: ClassVar[str]
     beside: ClassVar[bool] = False  # it can run during the channel's own scene
+    once_a_card: ClassVar[bool] = False  # a second press of the button that starts it is refused
     actions: ClassVar[TypeAdapter[Any]]
     events: ClassVar[TypeAdapter[Any]]
 
@@ -121,6 +127,7 @@ class Scene(Value):
     stopped: bool = False  # by the GM, short of an outcome
     left_out: tuple[int, ...] = ()
     follows: int | None = None  # the scene from whose card it was started
+    interrupting: bool = False  # another is paused until it ends
     secret: bool = False  # it has no card, and players never learn of it
 
     @property
@@ -165,8 +172,13 @@ class Scene(Value):
     def paused(self) -> bool:
         return False
 
-    def paused_for(self, kind: type["Scene"], returning: Sequence[int] = ()) -> Self | None:
-        """Make way for another scene, if this one can wait. Undo may bring its leavers back."""
+    @property
+    def overtaken(self) -> bool:
+        """Say whether play has moved on to a scene that paused this one, for now or for good."""
+        return False
+
+    def paused_for(self, kind: type["Scene"]) -> Self | None:
+        """Make way for another scene, if this one can wait."""
         return None
 
     @property
@@ -174,7 +186,7 @@ class Scene(Value):
         """List whom this scene's outcome has taken away from any that it paused."""
         return ()
 
-    def resumed(self, party: Party, departed: Sequence[int]) -> Step[Self]:
+    def resumed(self, party: Party, interruption: "Scene") -> Step[Self]:
         return Step(self, party)
 
     def unprompted(self, party: Party) -> Action | None:

@@ -62,20 +62,17 @@ async def pages(database: Database, guild: int, campaign_id: int) -> AsyncIterat
 
 async def wear_away(database: Database, guild: int, campaign_id: int) -> None:
     """Delete the past of a campaign that is about to go. All at once would stall every server."""
+    ended = f"SELECT id FROM scenes WHERE {OF_CAMPAIGN} AND status = 'ended'"
+    ended += " AND id BETWEEN :first AND :last"
     async for first, last in pages(database, guild, campaign_id):
-        span = {"campaign": campaign_id, "first": first, "last": last}
         async with database.writing(guild) as rows:
-            await rows.write(f"DELETE FROM journal WHERE {_OF_PAGE}", **span)
-            await rows.write(
-                f"UPDATE scenes SET interrupts = NULL WHERE {OF_CAMPAIGN}"
-                " AND interrupts BETWEEN :first AND :last",
-                **span,
-            )
-            await rows.write(
-                f"DELETE FROM scenes WHERE {OF_CAMPAIGN} AND id BETWEEN :first AND :last"
-                " AND status = 'ended'",
-                **span,
-            )
+            for change in (
+                f"DELETE FROM journal WHERE {OF_CAMPAIGN} AND scene_id IN ({ended})",
+                "UPDATE scenes SET interrupts = NULL"
+                f" WHERE guild_id = :guild AND interrupts IN ({ended})",
+                f"DELETE FROM scenes WHERE guild_id = :guild AND id IN ({ended})",
+            ):
+                await rows.write(change, campaign=campaign_id, first=first, last=last)
 
 
 async def between(

@@ -46,6 +46,11 @@ async def latest(rows: Rows, channel: int) -> SceneRecord | None:
     return running or await _outlasting(rows, await _newest(rows, own, channel=channel))
 
 
+async def interrupting(rows: Rows, scene_id: int) -> SceneRecord | None:
+    """Find the last scene to have paused another."""
+    return await _newest(rows, "interrupts = :paused", paused=scene_id)
+
+
 async def current(rows: Rows, channel: int) -> SceneRecord | None:
     """Find what a channel is looking at: its own scene if that is running, or else any."""
     running = f"{_SEEN} AND status = 'running'"
@@ -54,6 +59,12 @@ async def current(rows: Rows, channel: int) -> SceneRecord | None:
         or await _newest(rows, running, channel=channel)
         or await last_seen(rows, channel)
     )
+
+
+async def in_play(rows: Rows, channel: int) -> SceneRecord | None:
+    """Find the channel's own scene if that is running, or else whichever was started last."""
+    own = await _newest(rows, f"{_SEEN} AND status = 'running' AND beside = 0", channel=channel)
+    return own or await last_seen(rows, channel)
 
 
 async def last_seen(rows: Rows, channel: int) -> SceneRecord | None:
@@ -178,8 +189,7 @@ async def live(database: Database) -> list[tuple[int, int]]:
 async def _outlasting(rows: Rows, last: SceneRecord | None) -> SceneRecord | None:
     """Give the scene that went on after an interruption, although it has the older ID."""
     if last and last.scene.over and last.interrupts and (below := await get(rows, last.interrupts)):
-        ended_with_it = below.scene.over and below.scene.paused_for(type(last.scene))
-        return last if ended_with_it else below
+        return last if below.scene.overtaken else below
     return last
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.rules.character import Party
 from bot.rules.dice import Dice
-from bot.rules.scene import Action, Event, Scene, Step
+from bot.rules.scene import Action, Event, Resumed, Scene, Step
 from bot.store import journal, parties, scenes
 from bot.store.campaigns import Campaign
 from bot.store.database import Rows
@@ -124,7 +124,11 @@ async def commit_party(
     await parties.save(rows, seat.campaign.id, seat.party, party, changed_in)
     others = [r for r in await scenes.unfinished(rows, seat.campaign.id) if r.id != changed_in]
     for other in others:  # oldest first, so a paused scene has caught up before it resumes
-        record = await _catch_up(rows, caller, other, other.scene.follow(party))
+        step = other.scene.follow(party)
+        record = advanced(other, step.scene)
+        await scenes.save(rows, record)
+        if step.events:
+            await journal.add(rows, seat.campaign.id, caller.user, None, record, step.events)
         await _resume_below(rows, caller, record, party)
     return [other.id for other in others]
 
@@ -136,16 +140,8 @@ async def _resume_below(rows: Rows, caller: Caller, record: SceneRecord, party: 
     below = await scenes.get(rows, record.interrupts)
     if below is None or not below.scene.paused:
         return []
-    step = below.scene.resumed(party, record.scene.departed).settled()
-    return [(await _catch_up(rows, caller, below, step)).id]
-
-
-async def _catch_up(
-    rows: Rows, caller: Caller, record: SceneRecord, step: Step[Scene]
-) -> SceneRecord:
-    """Save a step that follows from something elsewhere, and so is not this scene's to undo."""
-    record = advanced(record, step.scene)
-    await scenes.save(rows, record)
-    if step.events:
-        await journal.add(rows, record.campaign_id, caller.user, None, record, step.events)
-    return record
+    step = below.scene.resumed(party, record.scene).settled()
+    resumed, was = advanced(below, step.scene), journal.Was(below.scene, ())
+    await scenes.save(rows, resumed)
+    await journal.add(rows, below.campaign_id, caller.user, None, resumed, [Resumed()], was)
+    return [below.id]

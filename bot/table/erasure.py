@@ -60,10 +60,13 @@ class Erasure:
             async with self._database.reading(self._guild) as rows:
                 stored, steps = await history.between(rows, self._campaign_id, first, last)
             states = {row["id"]: json.loads(row["state"]) for row in filter(record_of, stored)}
-            for step in steps:
-                state = states.pop(step["scene_id"], {})  # whoever took its first step set it up
-                set_up = {key: state.get(key) for key in ("situation", "about")}
-                for text in typed_in([set_up, json.loads(step["events"])]):
+            typed = [(step, list(typed_in(json.loads(step["events"])))) for step in steps]
+            later = {(step["scene_id"], text) for step, texts in typed for text in texts}
+            for step, texts in typed:
+                # Whoever took its first step set it up, but for what a step has changed since.
+                state = states.pop(step["scene_id"], {})
+                set_up = typed_in({key: state.get(key) for key in ("situation", "about")})
+                for text in [*(t for t in set_up if (step["scene_id"], t) not in later), *texts]:
                     authors.setdefault(text, step["user_id"])
         return {text for text, author in authors.items() if author == self._user}
 

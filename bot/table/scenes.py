@@ -68,18 +68,20 @@ class Scenes:
             if after is not None:
                 _, before = await _find(rows, caller, after)
                 options["follows"] = after
-                if previous and kind.beside and _is_repeat(previous.scene, options):
+                if below and after < below.id:  # a card from before it cannot interrupt it
+                    raise Refusal(PlayReason.BUSY)
+                if previous and kind.once_a_card and _is_repeat(previous.scene, options):
                     raise Refusal(PlayReason.ALREADY)
                 situation = before.scene.handed_on
                 options = kind.carried_over(before.scene) | options
             elif foes and foes.strip():
                 situation = Situation(foes=(await bestiary_for(rows, seat)).read(foes))
-            elif (last := below or await scenes.last_seen(rows, caller.channel)) and (
+            elif (last := below or await scenes.in_play(rows, caller.channel)) and (
                 last.campaign_id == campaign.id
             ):
                 situation = last.scene.situation
             if below:
-                options = kind.carried_over(below.scene) | options
+                options = kind.carried_over(below.scene) | options | {"interrupting": True}
             situation = situation.but(
                 stakes=names.tidy(stakes or situation.stakes, "stakes", MAX_STAKES),
                 terrain=terrain or situation.terrain,
@@ -99,9 +101,10 @@ class Scenes:
     ) -> Played:
         async with changing(self._database, caller) as rows:
             seat, record = await _find(rows, caller, scene_id)
-            _require_prompt(record, prompt)
             with reading_a_button():
                 asked = record.scene.actions.validate_python(action)
+            if not asked.at_any_prompt:
+                _require_prompt(record, prompt)
             return await commit_play(rows, caller, seat, record, asked, self._dice)
 
     async def stop(self, caller: Caller, scene_id: int | None = None) -> Played:
@@ -117,10 +120,9 @@ class Scenes:
         """Undo the last step. The result holds the scene as it was, and the events taken back."""
         async with changing(self._database, caller) as rows:
             seat, record = await _find(rows, caller, scene_id, scenes.last_played)
-            events, outdated = await undo_last(rows, caller, seat, record, revision)
-            if record.scene.over:
-                outdated += await _call_off_the_oldest(rows, caller, seat)
-            return Played(record.scene, events, outdated, seat.actor.gm)
+            undone = await undo_last(rows, caller, seat, record, revision)
+            others = await _call_off_the_oldest(rows, caller, seat)
+            return replace(undone, outdated=undone.outdated + others)
 
     async def look(
         self, caller: Caller, scene_id: int | None = None, prompt: int | None = None
@@ -179,7 +181,7 @@ async def _call_off_the_oldest(rows: Rows, caller: Caller, seat: Seat) -> list[i
     """Keep to the limit. Refusing would not do, as a scene in a deleted thread cannot be ended."""
     if await scenes.unfinished_in(rows, seat.campaign.id) <= MAX_UNFINISHED:
         return []
-    oldest, *_ = await scenes.unfinished(rows, seat.campaign.id)
+    oldest = next(r for r in await scenes.unfinished(rows, seat.campaign.id) if not r.scene.paused)
     nobody = replace(caller, user=NOBODY_IN_PERSON.user, interaction=None)
     seat = await take_seat(rows, nobody, seat.campaign)
     return await commit_step(

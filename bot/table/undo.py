@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot.rules.character import Party
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import Event, Step
+from bot.rules.scene import Resumed, Scene, SceneReason, Step
 from bot.store import campaigns, journal, parties, scenes
 from bot.store.database import Rows
 from bot.store.records import SceneRecord
-from bot.table.commit import advanced, commit_scene
+from bot.table.commit import Played, commit_scene
 from bot.table.seat import Caller, Seat, SeatReason
 
 
@@ -16,6 +16,7 @@ class UndoReason(Reason):
     NOTHING = "There is no step left to undo in this scene. `/scene end` calls it off."
     NOT_LAST = "Something else has happened since, so nothing was undone."
     NEWER_SCENE = "A newer scene has started in this channel, so that one stays as it ended."
+    WENT_ON = "Play has gone on since that scene. Undo the later steps first."
     EDITED = (
         "I can't undo that: {name} has been edited since, outside this scene."
         " Put the numbers right with **Correct HP**, `/party edit` or `/exhaustion set` instead."
@@ -27,48 +28,65 @@ class UndoReason(Reason):
 
 async def undo_last(
     rows: Rows, caller: Caller, seat: Seat, record: SceneRecord, revision: int | None
-) -> tuple[tuple[Event, ...], list[int]]:
-    """Give the events undone and the scenes outdated. A revision says which step is meant."""
+) -> Played:
+    """Give the scene as it was, and the events undone. A revision says which step is meant."""
     seat.actor.must_be_gm()
+    if record.scene.paused:
+        raise Refusal(SceneReason.PAUSED)
     latest = None if record.scene.beside else await scenes.latest(rows, record.channel)
-    resumed = latest and latest.id == record.interrupts and not latest.scene.over
-    if latest and latest.id != record.id and not resumed:
+    entry = await journal.last_undoable(rows, record)
+    if entry and revision not in (None, entry.revision):
+        raise Refusal(UndoReason.NOT_LAST)
+    # A scene resumes in the same step that ends its interruption, so that is the one to undo.
+    if _resumes(entry) and (interruption := await scenes.interrupting(rows, record.id)):
+        return await undo_last(rows, caller, seat, interruption, None)
+    if latest and latest.id not in (record.id, record.interrupts):
         raise Refusal(UndoReason.NEWER_SCENE)
     # Reopening a scene would otherwise claim a channel that has gone to another campaign.
     if await campaigns.at(rows, record.channel, caller.parent) != seat.campaign:
         raise Refusal(SeatReason.OTHER_CAMPAIGN)
-    if (entry := await journal.last_undoable(rows, record)) is None:
+    if entry is None:
         raise Refusal(UndoReason.NOTHING)
-    if revision not in (None, entry.revision):
-        raise Refusal(UndoReason.NOT_LAST)
     party = await _restored(rows, seat, record, entry.before)
     # People may have joined or left since, so the old state has to catch up.
     scene = record.scene.model_validate(entry.before.scene)
-    step = (scene.resumed(party, ()) if scene.paused else Step(scene, party)).settled()
+    step = Step(scene, party).settled()
     if step.scene.over and not scene.over:
         raise Refusal(UndoReason.PARTY_GONE)
+    paused = await _pause_again(rows, record) if record.scene.over and not scene.over else []
+    await journal.strike(rows, record, entry.revision)
+    outdated = await commit_scene(rows, caller, seat, _wound_back(record, step.scene), step)
+    return Played(record.scene, entry.events, [*outdated, *paused], by_gm=True)
+
+
+def _resumes(entry: journal.Undoable | None) -> bool:
+    return entry is not None and Resumed() in entry.events
+
+
+def _wound_back(record: SceneRecord, scene: Scene) -> SceneRecord:
     prompt, revision = record.prompt + 1, record.revision + 1
-    restored = replace(
+    return replace(
         record,
-        scene=step.scene,
+        scene=scene,
         prompt=prompt,
         revision=revision,
         undo_prompt=prompt,
         undo_revision=revision,
     )
-    await journal.strike(rows, record, entry.revision)
-    reopened = record.scene.over and not step.scene.over
-    paused = await _pause_again(rows, record) if reopened else []
-    return entry.events, [*await commit_scene(rows, caller, seat, restored, step), *paused]
 
 
 async def _pause_again(rows: Rows, record: SceneRecord) -> list[int]:
     below = await scenes.get(rows, record.interrupts) if record.interrupts else None
-    if below is None:
+    if below is None or (below.scene.stopped and below.scene.overtaken):
         return []
-    if not (paused := below.scene.paused_for(type(record.scene), record.scene.departed)):
-        return []
-    await scenes.save(rows, advanced(below, paused))
+    entry, last = (
+        await journal.last_undoable(rows, below),
+        await scenes.interrupting(rows, below.id),
+    )
+    if not (entry and _resumes(entry) and last and last.id == record.id):
+        raise Refusal(UndoReason.WENT_ON)
+    await journal.strike(rows, below, entry.revision)
+    await scenes.save(rows, _wound_back(below, below.scene.model_validate(entry.before.scene)))
     return [below.id]
 
 

@@ -4,6 +4,7 @@ An interaction needs no permission and has no rate limit, so it comes first. The
 endpoints are for when there is no interaction at hand, or it has failed.
 """
 
+import asyncio
 import hashlib
 import logging
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from bot.ui.press import Press
 # Discord or the network failed, and the same request may well work later.
 UNREACHABLE = (discord.DiscordServerError, discord.RateLimited, aiohttp.ClientError, OSError)
 
+# An edit that hangs this long gives up its card's turn. A post cannot, as it may have landed.
+_SECONDS_TO_EDIT = 10
 _UNKNOWN_CHANNEL = 10003
 _TOO_MANY_REQUESTS = 429
 
@@ -71,9 +74,10 @@ class Easel:
 
     async def edit(self, message: int, card: Card) -> bool:
         """Edit a message, or say that it is gone or out of our reach."""
-        if await self._edit(message, card):
-            return True
-        return bool(card.images) and await self._edit(message, card.in_words())
+        async with asyncio.timeout(_SECONDS_TO_EDIT):
+            if await self._edit(message, card):
+                return True
+            return bool(card.images) and await self._edit(message, card.in_words())
 
     async def _edit(self, message: int, card: Card) -> bool:
         if self._press and self.answers_on(message):

@@ -24,7 +24,6 @@ from bot.ui.wall import Hook, Key, Wall
 T = TypeVar("T")
 
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600  # in seconds, doubling
-_STALLED = 10  # seconds, after which a request that hangs gives up its card's turn
 _AT_ONCE = 8  # of the cards that nobody is pressing
 _DELETED = say(md("-# This scene's campaign has been deleted."))
 
@@ -174,11 +173,8 @@ class Painter:
             settled = record.revision in (placed.revision, None if press else placed.given_up)
             if also or not settled or self._timekeeping.is_due(sitting):
                 sitting, picture, others = await self._timed(guild, sitting)
-                async with asyncio.timeout(_STALLED):
-                    await showing.show(sitting, picture, also)
-            if showing.placed.stale:
-                async with asyncio.timeout(_STALLED):
-                    await showing.clear_away()
+                await showing.show(sitting, picture, also)
+            await showing.clear_away()
         except Forbidden:
             log.warning("Discord will not let me paint scene %d of guild %d", scene_id, guild)
             showing.placed = showing.placed.but(given_up=sitting.record.revision)

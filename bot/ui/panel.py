@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.rules.cast import CastChanged
-from bot.rules.scene import Actor, Corrected, Event, Stopped
+from bot.rules.scene import Actor, Corrected, Event, Resumed, Stopped
 from bot.table import Undoable
 from bot.ui.address import Address
 from bot.ui.card import Button, Card, Divider, Tone
@@ -26,7 +26,7 @@ def panel(
     news: Markdown | None,
 ) -> Card:
     buttons, last = [], None
-    if undoable:
+    if undoable and not stage.scene.paused:
         last = md("-# Last step: {what}", what=recount(view, undoable.events))
         undo = Address.to(UNDO, scene=stage.scene_id, revision=undoable.revision)
         buttons.append(Button("Undo", undo))
@@ -45,6 +45,8 @@ def recount(view: SceneView[Any], events: Sequence[Event]) -> Markdown:
         match event:
             case Stopped():
                 return md("The scene was ended.")
+            case Resumed():
+                return md("The scene that had put this on hold ended.")
             case Corrected():
                 return md("{name}'s numbers were corrected.", name=event.name)
             case CastChanged():

@@ -131,7 +131,9 @@ def assumed(rollers: Iterable[Character], foes: Iterable[Foes] = ()) -> Markdown
     return note if blank else None
 
 
-def summons(stage: Stage[Any], wave: object = "", asking: str | None = None) -> Summons:
+def summons(
+    stage: Stage[Any], wave: object = "", asking: str | None = None, ask: str = "roll."
+) -> Summons:
     """Say who owes what. They hear again at each new wave, and each phase or thing asked."""
     scene: Rolling = stage.scene
     party, asked, phase = stage.party, Summons(), asking or scene.phase
@@ -141,7 +143,7 @@ def summons(stage: Stage[Any], wave: object = "", asking: str | None = None) -> 
         )
         asked[f"roll {phase} {wave}"] = (
             stage.users(c.player for cs in owed for c in cs),
-            "roll.",
+            ask,
         )
         for rolled in scene.held(party):
             users = stage.users([party.get(rolled.roller).player])

@@ -13,8 +13,8 @@ from bot.ui.stage import Picture
 from bot.ui.text import Markdown, lines, md, mentions
 from bot.ui.wall import BURIED_UNDER, Hook, Wall
 
-# What these count as towards burying a card, in messages.
-_CARD_HEIGHT, _MENTION_HEIGHT = 3, 2
+# What these count as towards burying a card, in messages. Another card fills a phone's screen.
+_CARD_HEIGHT, _MENTION_HEIGHT = BURIED_UNDER, 2
 
 _MOVED = say(md("-# This scene's card has moved down."))
 _UNDONE = md("-# ↩️ The GM undid the last step.")
@@ -49,7 +49,7 @@ class Showing:
         old = self.placed.message or self._easel.pressed
         self.placed = self.placed.but(message=old, called=called)
         news = bool(fresh) or self.placed.prompt != record.prompt
-        if picture.overtaken:
+        if record.scene.overtaken:  # it stays above the newer card, and comes down when it resumes
             news, self._hook.messages_below = False, BURIED_UNDER
         moving = also is Also.MOVE or (news and self._hook.buried)
         if old is None or moving or not await self._easel.edit(old, card):

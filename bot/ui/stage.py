@@ -105,8 +105,6 @@ class Picture:
     calls: Mapping[str, Call] = field(default_factory=dict)
     # What would not fit on the card, to follow it.
     overflow: Sequence[Card] = ()
-    # Play has moved to a later card, so this one stays above it until it has news of its own.
-    overtaken: bool = False
 
     @property
     def owing(self) -> dict[str, Sequence[int]]:

@@ -62,7 +62,7 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
     top: list[Block] = [title, Divider() if scene.ending and story else None, story]
     changes = sheet_changes(scene.changes, scene.settings)
     fight = [Button("Roll initiative", Address.to(Route.FIGHT, after=stage.scene_id), "primary")]
-    fight *= bool(scene.ending) and any(fate.end.starts_a_fight for fate in scene.fates)
+    fight *= scene.ends_in_a_fight and not scene.interrupting  # that fight goes on by itself
     return [*top, Divider(), fates(scene)], [
         Divider(),
         changes,

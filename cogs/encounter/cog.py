@@ -25,14 +25,14 @@ from bot.table.parties import choose
 from bot.table.scenes import PlayReason
 from bot.table.seat import reading_a_button
 from bot.ui.address import Route
-from bot.ui.card import Card, Form, say
+from bot.ui.card import Card, Form, Tone, say
 from bot.ui.feature import Choices, Feature, button, choices, command, form
 from bot.ui.painter import stage_of
 from bot.ui.panel import recount
 from bot.ui.press import Press
 from bot.ui.stage import Stage
 from bot.ui.text import counted, lines, md
-from cogs.encounter import forms, meeting
+from cogs.encounter import forms, meeting, panel
 from cogs.encounter.view import EncounterView
 
 _ALL = ("all", "allofthem", "them", "both", "everyone", "yes", "true")
@@ -44,7 +44,8 @@ _HOW_TO_ORDER = md(
 
 
 class _Reason(Reason):
-    NO_ENCOUNTER = "No encounter is running here. The GM starts one with `/encounter start`."
+    NO_ENCOUNTER = "No encounter is under way here, or it is on hold. `/scene show` finds what is."
+    WHICH = "Say which foes are hidden, like `hidden: 2 goblins` or `hidden: all`."
     BOTH = "To let someone roll another skill, give both `character` and `skill`."
 
 
@@ -106,7 +107,8 @@ class EncounterCog(Feature):
         elif stakes:
             await self._play(press, stage, SetScene(stakes=stakes))
         else:
-            return await self.panel(press, stage.scene_id)
+            stage = await self._screened(press, stage.scene_id)
+            return Card(panel.goal(stage, stage.any_gm), Tone.QUIET)
         return None
 
     @encounter.command()
@@ -230,12 +232,11 @@ class EncounterCog(Feature):
 
     @button(forms.ADD)
     async def _ask_for_foes(self, press: Press) -> Form:
-        return forms.add_foes(await self._screened(press))
+        return forms.add_foes(await self._screened(press, press.number("scene")))
 
     @form(forms.ADD)
     async def _add_foes(self, press: Press) -> None:
-        # Foes can join at any turn, so a form that was opened in an earlier one still counts.
-        stage = await self._screened(press)
+        stage = await self._screened(press, press.number("scene"))
         foes = (await self.table.creatures.bestiary(press.caller)).read(press.text("foes"))
         with reading_a_button():
             action = AddFoes.model_validate({"foes": foes, "how": press.text("how")})
@@ -246,12 +247,12 @@ class EncounterCog(Feature):
             return ()
         if names.key(typed) in _ALL:
             return "all"
+        if typed.strip().isdigit():
+            raise Refusal(_Reason.WHICH)
         return (await self.table.creatures.bestiary(press.caller)).read(typed)
 
-    async def _screened(self, press: Press) -> Stage[Encounter]:
-        sitting, _, _ = await self.table.scenes.behind_the_screen(
-            press.caller, press.number("scene")
-        )
+    async def _screened(self, press: Press, scene_id: int) -> Stage[Encounter]:
+        sitting, _, _ = await self.table.scenes.behind_the_screen(press.caller, scene_id)
         if not isinstance(sitting.record.scene, Encounter):
             raise Refusal(PlayReason.LOST)
         return stage_of(sitting, panel=True)

@@ -18,7 +18,7 @@ _MEANS: dict[Approach, str] = {
     "talk": "find out what they want",
     "sneak": "one Stealth roll, by the worst of you",
     "fight": "roll initiative",
-    "leave": "go, and let them have their way",
+    "leave": "walk away before it comes to blows",
     "slip": "go on unseen",
     "run": "try to lose them, in an evasion",
 }
@@ -36,19 +36,14 @@ def scene_setting(stage: Stage[Encounter]) -> Markdown:
 
 def warning(stage: Stage[Encounter]) -> list[Block]:
     scene = stage.scene
-    buttons = [Button("Fear saves", Address.to(Route.FEAR, after=stage.scene_id))]
-    buttons *= scene.frightens(stage.party) and not scene.tracker.turn
     if not scene.warns(stage.party):
-        fear = md("-# These foes are enough to call for fear saves, if the GM wishes.")
-        return [fear, buttons] if buttons else []
-    if scene.fighting:
-        return [md("⚠️ **This fight could kill you.** You can always flee."), buttons]
-    told = md(
-        "⚠️ **Out of character: a fight here could kill you.** You can always flee.\n"
-        "How do your characters know?"
-    )
+        return []
+    told = md("⚠️ **Out of character: this fight could kill you.** You can always flee.")
+    if scene.tracker.round > 1 or (scene.fighting and scene.signs):
+        return [told]
     wishes = Button("If I fall", Address.to(Route.WISHES, campaign=stage.campaign_id))
-    return [lines(told, signs(scene)), [Button("How I know", stage.ask("tell")), wishes, *buttons]]
+    asked = lines(told, md("How do your characters know?"), signs(scene))
+    return [asked, [Button("How I know", stage.ask("tell")), wishes]]
 
 
 def signs(scene: Encounter) -> Markdown:
@@ -66,7 +61,7 @@ def marching_order(characters: tuple[Character, ...]) -> Markdown:
 def body(stage: Stage[Encounter]) -> list[Block]:
     scene, party = stage.scene, stage.party
     if scene.stage == "sneak":
-        rule = md("-# The party sneaks as well as its worst, against the foes' passive Perception.")
+        rule = md("-# Whoever has the worst Stealth rolls for everyone.")
         return [lines(rule, *(rolling.line(scene, call) for call in scene.calls(party)))]
     if scene.stage == "talk":
         return [md("**The party talks.** Play it out, and the GM says if that settles it.")]
@@ -79,7 +74,7 @@ def body(stage: Stage[Encounter]) -> list[Block]:
             means=ambush if label == "Ambush" else _MEANS[o],
         )
         for o in scene.options(party)
-        for label in [wording.approach(scene, o)]
+        for label in [wording.approach(o, ambush=scene.pouncing)]
     ]
     tied = md("It is a tie. Change a vote, or the GM decides.") if scene.vote.tied(cast) else None
     return [
@@ -104,7 +99,7 @@ def buttons(stage: Stage[Encounter]) -> list[Button]:
         return []
     return [
         Button(
-            wording.approach(scene, option),
+            wording.approach(option, ambush=scene.pouncing),
             stage.play(CastVote(choice=option)),
             "danger" if option == "fight" else "primary",
         )
@@ -120,7 +115,9 @@ def summons(stage: Stage[Encounter]) -> Summons:
         return {}
     if waiting := scene.vote.waiting(cast):
         return {f"vote {scene.beat}": (stage.users(waiting), "what do you do?")}
-    return {f"tie {scene.beat}": (list(stage.gms), "the party is split. Decide under GM.")}
+    return {
+        f"tie {scene.beat}": (list(stage.gms), "the party is split. You decide, from your panel.")
+    }
 
 
 def _ballot(stage: Stage[Encounter], character: Character) -> Markdown:
@@ -128,6 +125,6 @@ def _ballot(stage: Stage[Encounter], character: Character) -> Markdown:
     ballot = scene.vote.ballots.get(character.player or GM_SEAT)
     for option in scene.options(stage.party):
         if ballot and ballot.choice == option:
-            choice = wording.approach(scene, option)
+            choice = wording.approach(option, ambush=scene.pouncing)
             return md("✅ **{name}** · {choice}", name=character.name, choice=choice)
     return md("⏳ **{name}**", name=character.name)

@@ -6,6 +6,7 @@ from bot.rules.encounter.initiative import MAX_SPELL_LEVEL
 from bot.rules.encounter.opening import HIDE, NOTICE
 from bot.rules.encounter.scene import Encounter
 from bot.rules.encounter.surprise import Shock, Throw
+from bot.rules.names import listed
 from bot.ui import rolling
 from bot.ui.address import Route
 from bot.ui.card import Block, Menu
@@ -15,7 +16,7 @@ from cogs.encounter.wording import few
 
 _RULES = {
     NOTICE: "Something is not right. Roll Perception against its Stealth, or be surprised.",
-    HIDE: "Your Stealth is your initiative. **More** has Perception instead, but you are seen.",
+    HIDE: "Your Stealth is your initiative. Or press **More** to roll Perception, and be seen.",
     "once": "The highest goes first, and the order holds for the whole fight.",
     "round": "Rolled afresh each round. To cast a spell, or go first or last, use the menu.",
     "sides": "One roll for each side. Anyone can make the party's.",
@@ -26,10 +27,9 @@ _COSTS = {
     "completely": (
         "**Completely:** also no Dexterity bonus to AC, and disadvantage on Perception, this round."
     ),
-    "backstab": "This round you cannot act against one who surprised you, and they can backstab.",
+    "backstab": "**Surprised by** a foe: this round you can't act against it, and it can backstab.",
     "slippery": "Scouts, barbarians and monks have their usual chance to avoid a backstab.",
 }
-_SLIPPERY = ("scout", "barbarian", "monk")
 
 
 def body(stage: Stage[Encounter]) -> list[Block]:
@@ -58,9 +58,14 @@ def working(stage: Stage[Encounter]) -> Markdown:
     scene = stage.scene
     throws = [throw(stage, t) for t in scene.throws if t.who > 0 and stage.party.find(t.who)]
     known = {troop.id: troop.label for troop in scene.known}
-    theirs = [f"{known[t.who]} {t.total}" for t in scene.throws if t.who in known]
-    foes = md("-# Surprise: {totals}", totals=", ".join(theirs)) if theirs else None
-    return lines(*throws, foes, rolling.in_small(scene.last_rolls))
+    theirs = [f"{known[t.who]} rolled {t.total}" for t in scene.throws if t.who in known]
+    foes = md("-# {totals}", totals=", ".join(theirs)) if theirs else None
+    return lines(
+        md("**Surprise, by d6**") if throws else None,
+        *throws,
+        foes,
+        rolling.in_small(scene.last_rolls),
+    )
 
 
 def throw(stage: Stage[Encounter], made: Throw) -> Markdown:
@@ -82,9 +87,11 @@ def surprised(stage: Stage[Encounter]) -> Markdown:
     by_note: dict[str, list[str]] = {}
     for who, name in names.items():
         by_note.setdefault(shock_note(stage, who), []).append(name)
-    told = [md("❗ **{who}**: {note}", who=few(who), note=n) for n, who in by_note.items() if n]
-    nobody = md("-# Nobody is surprised.") if stage.scene.throws and not told else None
-    return lines(*told, nobody, costs(stage))
+    told = [md("❗ **{who}**: {note}", who=listed(who), note=n) for n, who in by_note.items() if n]
+    asked = [r.roller for r in stage.scene.last_rolls if r.purpose == NOTICE and r.roller in names]
+    if ready := listed(names[who] for who in asked if not stage.scene.shock_of(who)):
+        told.append(md("✅ **{who}**: on guard in time", who=ready))
+    return lines(*told, costs(stage))
 
 
 def costs(stage: Stage[Encounter]) -> Markdown:
@@ -95,7 +102,7 @@ def costs(stage: Stage[Encounter]) -> Markdown:
     in_play = {shock.cost: True for shock in shocks.values()} | {
         "completely": any(shock.completely for shock in shocks.values()),
         "backstab": bool(stabbed),
-        "slippery": any(w > 0 and stage.party.get(w).kit.calling in _SLIPPERY for w in stabbed),
+        "slippery": any(w > 0 and scene.may_avoid_a_backstab(stage.party.get(w)) for w in stabbed),
     }
     return lines(*(md("-# " + text) for key, text in _COSTS.items() if in_play.get(key)))
 

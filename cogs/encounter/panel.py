@@ -1,32 +1,22 @@
 """An encounter's part of the GM's panel: the briefing, the foes, and the controls."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from bot.rules.abilities import Skill
 from bot.rules.encounter import actions as do
-from bot.rules.encounter.actions import Order
 from bot.rules.encounter.difficulty import rate
 from bot.rules.encounter.scene import Encounter
 from bot.rules.encounter.troops import Troop
 from bot.rules.scene import Action, Actor
+from bot.table.seat import reading_a_button
 from bot.ui import rolling
 from bot.ui.address import Address, Route
-from bot.ui.card import Block, Button, Card, Menu, Tone
+from bot.ui.card import Block, Button, Card, Menu, Option, Tone
 from bot.ui.scenery import casting, small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.encounter import forms, opening, wording
 
-_ORDERS: dict[Order, str] = {
-    "reveal": "come into sight now",
-    "lurk": "stay hidden, letting turns pass",
-    "strike": "strike when the turn comes",
-    "split": "roll and act one by one",
-    "far": "far",
-    "near": "nearby",
-    "before": "go before the round",
-    "after": "go after the round",
-    "usual": "go by the roll",
-}
 _ENDINGS = {
     "talked": "Settled with words",
     "won": "The party wins",
@@ -44,7 +34,7 @@ def blocks(stage: Stage[Encounter], gm: Actor) -> list[Block]:
         return [md("This is on hold. The next card's **GM** button runs that scene.")]
     choices: list[tuple[str, Action]] = [
         *(
-            (f"Decide: {wording.approach(scene, o)}", do.Decide(choice=o))
+            (f"Decide: {wording.approach(o, ambush=scene.pouncing)}", do.Decide(choice=o))
             for o in scene.options(party)
         ),
         (_ENDINGS["unawares"], do.Conclude(result="unawares")),
@@ -52,15 +42,22 @@ def blocks(stage: Stage[Encounter], gm: Actor) -> list[Block]:
         ("Intercept", do.Intercept(yes=True)),
         ("Let them by", do.Intercept(yes=False)),
     ]
-    hidden = [troop for troop in scene.troops if troop.hidden]
+    if scene.stage == "turns" and not scene.known:
+        choices.append((_ENDINGS["won"], do.Conclude(result="won")))
     tests = [(troop.label, do.Direct(troop=troop.id, order="morale")) for troop in scene.known]
+    groups = [Option(_named(troop), f"troop={troop.id}") for troop in scene.troops]
+    fear = Button("Fear saves", Address.to(Route.FEAR, after=stage.scene_id), "danger")
     return [
         lines(_difficulty(stage), _foes(stage), _late(stage)),
-        *_goal(stage, gm),
-        [*_buttons(stage, gm, choices), *rolling.controls(stage, gm)],
-        *(stage.menus("Drop…", gm, _drops(stage))[:2] if scene.stage == "turns" else ()),
-        stage.menu("Check morale…", gm, tests if scene.stage == "turns" else ()),
-        stage.menu("Hidden foes…", gm, _orders(scene, hidden)),
+        *(() if scene.tracker.turn else goal(stage, gm)),
+        [
+            *_buttons(stage, gm, choices),
+            *rolling.controls(stage, gm),
+            *[fear] * (scene.frightens(party) and scene.tracker.round == 1),
+        ],
+        *(stage.menus("Drop…", gm, _drops(stage))[:2] if scene.tracker.turn else ()),
+        stage.menu("Check morale…", gm, tests if scene.tracker.turn else ()),
+        Menu("Change a group…", stage.ask("troop"), groups),
         [
             Button("Add foes", stage.address(forms.ADD)),
             Button("Set the scene", stage.ask("set")),
@@ -69,40 +66,66 @@ def blocks(stage: Stage[Encounter], gm: Actor) -> list[Block]:
     ]
 
 
+def group(stage: Stage[Encounter], gm: Actor, troop_id: str) -> Card:
+    gm.must_be_gm()
+    scene = stage.scene
+    with reading_a_button():
+        foes = scene.troop(int(troop_id))
+    orders: list[tuple[str, Action]] = [
+        (wording.ORDERS[order], do.Direct(troop=foes.id, order=order))
+        for order in scene.orders_for(foes)
+    ]
+    orders.append(("Remove them", do.Drop(troop=foes.id)))
+    each = [(foes.one(n), do.Drop(troop=foes.id, member=n)) for n in foes.members]
+    blocks: list[Block] = [_troop(scene, foes, brief=False), _buttons(stage, gm, orders)]
+    blocks += stage.menus("Drop one…", gm, each if len(each) > 1 else ())
+    return Card([*blocks, _back(stage)], Tone.QUIET)
+
+
 def others(stage: Stage[Encounter], gm: Actor) -> Card:
     scene, party = stage.scene, stage.party
     gm.must_be_gm()
-    names = opening.in_sight(stage) | {troop.id: troop.label for troop in scene.troops}
+    names = opening.in_sight(stage)
+    names |= {t.id: f"{t.label} (this reveals them)" for t in scene.troops if t.hidden}
     turns = [(names[who], do.GiveTurn(who=who)) for who in scene.order(party)]
     stuns = [
         (f"{c.name}: {'stunned' if on else 'no longer'}", do.Stun(character=c.id, stunned=on))
         for c in scene.cast(party)
         for on in (True, False)
     ]
-    changes = [*_orders(scene, scene.known)]
-    if scene.stage != "turns":
-        changes += [(f"{t.label}: remove", do.Drop(troop=t.id)) for t in scene.troops]
-    asks = [Button("Surprise", stage.ask("surprise"))] * (
-        scene.stage in ("approach", "talk", "turns")
-    )
-    asks += [Button("Another skill for initiative", stage.ask("skill"))] * (not scene.by_sides)
+    someone = scene.cast(party)[0].id
+    asks: dict[tuple[str, str], list[Action]] = {
+        ("Surprise", "surprise"): [do.Surprise(ambush="foes"), do.Surprise(ambush="party")],
+        ("Another skill for initiative", "skill"): [
+            do.AllowSkill(character=someone, skill=Skill.STEALTH)
+        ],
+    }
     endings = [(f"End: {_ENDINGS[ending.result]}", ending) for ending in scene.endings(party)]
-    menus: list[Menu] = [
-        *stage.menus("Give the turn to…", gm, turns)[:2],
-        stage.menu("Stunned…", gm, stuns),
-        *stage.menus("Change the foes…", gm, changes)[:3],
-        *(rolling.edges(stage, gm)[:2] if scene.owed(party) else ()),
-        *casting(stage, gm),
+    buttons = [
+        Button(label, stage.ask(what))
+        for (label, what), examples in asks.items()
+        if any(scene.allows(party, gm, example) for example in examples)
     ]
     return Card(
         [
             md("### Other controls"),
-            *menus,
-            [*asks, *_buttons(stage, gm, [("Roll initiative again", do.RollAgain()), *endings])],
-            [Button("Back", Address.to(Route.GM, scene=stage.scene_id))],
+            *stage.menus("Give the turn to…", gm, turns),
+            stage.menu("Stunned…", gm, stuns),
+            *(rolling.edges(stage, gm)[:2] if scene.owed(party) else ()),
+            *casting(stage, gm),
+            [*buttons, *_buttons(stage, gm, [("Roll initiative again", do.RollAgain()), *endings])],
+            _back(stage),
         ],
         Tone.QUIET,
     )
+
+
+def _back(stage: Stage[Encounter]) -> list[Button]:
+    return [Button("Back", Address.to(Route.GM, scene=stage.scene_id))]
+
+
+def _named(foes: Troop) -> str:
+    return foes.label + " (hidden)" * foes.hidden
 
 
 def _buttons(stage: Stage[Encounter], gm: Actor, choices: list[tuple[str, Action]]) -> list[Button]:
@@ -127,14 +150,12 @@ def _difficulty(stage: Stage[Encounter]) -> Markdown:
     )
 
 
-def _goal(stage: Stage[Encounter], gm: Actor) -> list[Block]:
+def goal(stage: Stage[Encounter], gm: Actor) -> list[Block]:
     scene, party = stage.scene, stage.party
     prompt = md(
         "-# With **Set the scene**, say where each foe stands, and one detail of the place."
     )
     prompt = Markdown("" if scene.about or scene.tracker.turn else prompt)
-    if scene.situation.stakes and scene.tracker.turn:
-        return []
     threat = None
     if threatened := scene.threatened(party):
         character, part, text = threatened
@@ -159,6 +180,7 @@ def _foes(stage: Stage[Encounter]) -> Markdown:
     return lines(
         *(_troop(scene, troop, brief=brief) for troop in scene.troops if troop.hidden or not brief),
         *(opening.throw(stage, made) for made in throws),
+        md("**Only hidden foes are left.**") if scene.beaten and not scene.known else None,
     )
 
 
@@ -169,7 +191,9 @@ def _troop(scene: Encounter, troop: Troop, *, brief: bool) -> Markdown:
         f"CR {creature.cr}",
         f"AC {creature.ac}" if creature.ac else "",
         f"{creature.hp} HP" if creature.hp else "",
-        f"hidden, {'waiting' if troop.lurking else 'to strike'}" if troop.hidden else "",
+        f"hidden, and {'staying so' if troop.lurking else 'striking on their turn'}"
+        if troop.hidden
+        else "",
         f"initiative {place.total}" if troop.hidden and place else "",
         f"waits for: {hold.words}" if hold and hold.words else "",
     ]
@@ -187,23 +211,19 @@ def _late(stage: Stage[Encounter]) -> Markdown:
 
 def _drops(stage: Stage[Encounter]) -> Iterator[tuple[str, Action]]:
     scene = stage.scene
-    for troop in scene.troops:
-        for member in scene.distinct(troop):
-            on = [
-                scene.name_of(stage.party, *e) for e in scene.floor.enemies_of((troop.id, member))
-            ]
-            label = troop.one(member) + (f", on {wording.few(on)}" if on else "")
-            yield label, do.Drop(troop=troop.id, member=member)
-    for troop in scene.troops:
-        if len(troop.members) > 1:
-            yield f"All of: {troop.label}", do.Drop(troop=troop.id)
-
-
-def _orders(scene: Encounter, troops: Iterable[Troop]) -> Iterator[tuple[str, Action]]:
-    for troop in troops:
-        for order in scene.orders_for(troop):
-            if order in _ORDERS:
-                yield f"{troop.label}: {_ORDERS[order]}", do.Direct(troop=troop.id, order=order)
+    for foes in scene.known:
+        free = [n for n in foes.members if not scene.floor.enemies_of((foes.id, n))]
+        for member in scene.distinct(foes):
+            on = [scene.name_of(stage.party, *e) for e in scene.floor.enemies_of((foes.id, member))]
+            label = f"{foes.one(member)}, on {wording.few(on)}" if on else foes.one(member)
+            any_one = not on and len(free) > 1
+            yield (
+                f"One of {foes.label}" if any_one else label,
+                do.Drop(troop=foes.id, member=member),
+            )
+    for foes in scene.known:
+        if len(foes.members) > 1:
+            yield f"All of {foes.label}", do.Drop(troop=foes.id)
 
 
 def _earned(scene: Encounter) -> Markdown | None:

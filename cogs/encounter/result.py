@@ -67,5 +67,5 @@ def _story(scene: Encounter) -> Markdown:
     else:
         told = Teller(wording.LINES, scene, []).line("ending", scene.result)
     rounds = md("The fight took {rounds}.", rounds=counted(scene.tracker.round, "round"))
-    last = wording.lately(scene) if scene.result in ("won", "routed") else None
-    return lines(last, told, small(rounds) if scene.tracker.turn else None)
+    last = wording.recount(scene.lately[-1]) if scene.result == "routed" and scene.lately else None
+    return lines(told, small(last), small(rounds) if scene.tracker.turn else None)

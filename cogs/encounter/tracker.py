@@ -49,7 +49,7 @@ def buttons(stage: Stage[Encounter]) -> list[Block]:
         return [question, [yes, Button("Let them by", stage.play(Intercept(yes=False)))]]
     own = [Button("End turn", stage.play(EndTurn()), "primary")] * (scene.tracker.up is not None)
     if scene.allows(party, gm, EndTurn(spare=True)):
-        own.append(Button("End, with movement left", stage.play(EndTurn(spare=True))))
+        own.append(Button("End, keep move", stage.play(EndTurn(spare=True))))
     if scene.movers(party):
         own.append(Button("Move", stage.ask("move")))
     if scene.allows(party, gm, HoldTurn()):
@@ -66,10 +66,12 @@ def summons(stage: Stage[Encounter]) -> Summons:
     scene, party, tracker = stage.scene, stage.party, stage.scene.tracker
     if (up := tracker.up) is None:
         return {}
-    say = [character.player for character in scene.lent_to(party, None) if up < 0]
-    users = stage.users([*scene.players_of(party, up), *say])
+    say = scene.lent_to(party, None) if up < 0 else []
+    users = stage.users([*scene.players_of(party, up), *(character.player for character in say)])
     name = scene.name_of(party, up)
-    asked = {f"turn {tracker.turn} {users}": (users, f"up now: {name}. {_at_stake(stage, up)}")}
+    helping = [character.id for character in (*scene.lent_to(party, up), *say)]
+    told = f"{name} {'is' if up > 0 or len(scene.troop(up).members) == 1 else 'are'} up."
+    asked = {f"turn {tracker.turn} {helping}": (users, f"{told} {_at_stake(stage, up)}")}
     if guardian := scene.guardian(party, scene.passing):
         users = stage.users(scene.players_of(party, guardian[0]))
         asked[f"intercept {tracker.turn}"] = users, "someone is going past. Intercept?"
@@ -100,12 +102,13 @@ def _line(stage: Stage[Encounter], who: int, names: dict[int, str]) -> Markdown:
     place, hold = tracker.place_of(who), tracker.hold_of(who)
     assert place is not None
     up, lent = who == tracker.up, scene.lent_to(stage.party, who)
-    unseen = [names[by] for by in scene.unseen.get(who, ()) if by in names]
+    unseen = [names[by] for by in scene.unseen_by(stage.party, who) if by in names]
+    by = "all" if len(unseen) == sum(other * who < 0 for other in names) else few(unseen)
     notes = [
         _state(stage, stage.party.get(who)) if who > 0 else "",
         "" if place.timing == "usual" else f"{place.timing} the round",
         opening.shock_note(stage, who),
-        f"unseen by {few(unseen)}" if unseen else "",
+        f"unseen by {by}" if unseen else "",
         _position(stage, who, names),
         "next" if hold and hold.stepping_in else "holding" if hold else "",
         f"run by {lent[0].name}'s player" if lent else "",
@@ -116,16 +119,23 @@ def _line(stage: Stage[Encounter], who: int, names: dict[int, str]) -> Markdown:
         total=Markdown("" if tracker.sides else f"{place.total} · ".replace("-", "−")),
         name=names[who],
     )
+    done = not tracker.is_due(who)
     line = join(" · ", [line, *map(plain, notes)])
-    return md("-# {line}", line=line) if who in tracker.acted and not (up or hold) else line
+    return (
+        md("-# {line}", line=line)
+        if done and not (up or hold or who in tracker.cutting_in)
+        else line
+    )
 
 
 def _state(stage: Stage[Encounter], character: Character) -> str:
     scene = stage.scene
     if scene.on_the_way(character.id):
         return "on the way"
-    stunned = ", stunned" * (character.id in scene.stunned)
-    return "down" if scene.is_out(character) else vitals(character) + stunned
+    if scene.is_out(character):
+        return "down"
+    hurt = character.hp < character.max_hp
+    return ", ".join([vitals(character)] * hurt + ["stunned"] * (character.id in scene.stunned))
 
 
 def _position(stage: Stage[Encounter], who: int, names: dict[int, str]) -> str:
@@ -146,10 +156,11 @@ def _at_stake(stage: Stage[Encounter], up: int) -> str:
     character = party.get(up)
     name, cast = character.name, scene.cast(party)
     if scene.is_out(character) or up in scene.stunned:
-        state = "is down" if scene.is_out(character) else "is stunned"
         idle = character in scene.fallen(party) and up not in scene.stand_ins
-        offer = " Meanwhile, “While I'm down” has something for you to do." * idle
-        return f"{name} {state}: make any saves.{offer}"
+        offer = " Then press “While I'm down” for something to do." * idle
+        return (
+            "Down: roll a death save." if scene.is_out(character) else "Stunned: make any saves."
+        ) + offer
     down = [c.name for c in cast if scene.is_out(c)]
     own = scene.personal.get(up)
     stakes = (own and own.words) or scene.situation.stakes
@@ -157,7 +168,7 @@ def _at_stake(stage: Stage[Encounter], up: int) -> str:
         held,
         "You see no foe, but something is there." * scene.senses_something(party, up),
         f"{name} has only {character.hp} HP left." * (3 * character.hp <= character.max_hp),
-        f"{name} is frightened of {character.terrors[0].source}." if character.terrors else "",
+        f"{name} is frightened." * scene.fears_in_sight(character),
         f"{few(down)} {'is' if len(down) == 1 else 'are'} down." if down else "",
         f"At stake: {stakes}" if stakes else "",
     ]

@@ -7,7 +7,6 @@ from bot.rules.scene import Actor, Event
 from bot.ui import rolling
 from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
-from bot.ui.render import ROOM, text_length
 from bot.ui.scenery import calls, heading, left_out, small, waiting_for
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.text import Markdown, lines, md, plain
@@ -23,6 +22,9 @@ _ASKS: dict[str | None, Callable[[Stage[Encounter], Actor], Form | Card]] = {
     "down": tracker.while_down,
     "others": panel.others,
 }
+_ROLL = {"sneak": "roll Stealth.", "surprise": "roll for the ambush."}
+_TITLES = {"approach": "An encounter", "talk": "A parley", "sneak": "Sneaking"}
+_LONG_ORDER = 8  # past which the rolls that made it are left off the first turn
 _ON_HOLD = md("If the party stays, this goes on from where it was.")
 
 
@@ -30,24 +32,29 @@ class EncounterView(SceneView[Encounter]):
     def picture(self, stage: Stage[Encounter]) -> Picture:
         scene = stage.scene
         if scene.over:
-            return Picture(result.card(stage), overtaken=scene.result == "gone")
+            return Picture(result.card(stage))
         if scene.paused:
             top = heading("On hold", scene.situation)
-            return Picture(Card([top, _ON_HOLD, stage.footer[-1:]], Tone.QUIET), overtaken=True)
+            return Picture(Card([top, _ON_HOLD, stage.footer[-1:]], Tone.QUIET))
         # During turns, a newcomer's roll is asked for once, and not again at each turn.
-        asked = rolling.summons(stage, asking=f"{scene.beat}")
+        asked = rolling.summons(
+            stage, asking=f"{scene.beat}", ask=_ROLL.get(scene.stage, "roll initiative.")
+        )
         if scene.stage == "turns":
             asked |= tracker.summons(stage)
             top, middle, buttons = _fighting(stage)
         elif scene.fighting:
-            title = "Initiative" if scene.stage == "initiative" else "Ambush"
+            ambush = "Ambushed" if scene.ambush is not None else "From hiding"
+            title = "Initiative" if scene.stage == "initiative" else ambush
             title += f", round {scene.tracker.round}" * (scene.tracker.round > 1)
             top = lines(heading(title, scene.situation), _ground(scene))
             middle = [*opening.body(stage), wording.lately(scene)]
             buttons = [rolling.buttons(stage), opening.plans(stage)]
         else:
             asked |= meeting.summons(stage)
-            top = lines(heading("An encounter", scene.situation), meeting.scene_setting(stage))
+            top = lines(
+                heading(_TITLES[scene.stage], scene.situation), meeting.scene_setting(stage)
+            )
             middle = [wording.lately(scene), *meeting.body(stage)]
             buttons = [[*meeting.buttons(stage), *rolling.buttons(stage)]]
         rollers = [call.character for call in scene.owed(stage.party) if call.character]
@@ -69,6 +76,8 @@ class EncounterView(SceneView[Encounter]):
         return panel.blocks(stage, gm)
 
     def ask(self, stage: Stage[Encounter], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        if "troop" in values:
+            return panel.group(stage, actor, values["troop"])
         if (what := values.get("for") or values.get("do")) in _ASKS:
             return _ASKS[what](stage, actor)
         return rolling.ask(stage, actor, values, wording.ROLLS)
@@ -81,7 +90,11 @@ class EncounterView(SceneView[Encounter]):
 
 
 def _ground(scene: Encounter) -> Markdown:
-    blocked = md("The exits are blocked.") if scene.exits_blocked else None
+    blocked = (
+        md("The exits are blocked, though a vote to flee still gets you out.")
+        if scene.exits_blocked
+        else None
+    )
     return lines(small(plain(scene.about)), small(blocked))
 
 
@@ -90,8 +103,9 @@ def _fighting(stage: Stage[Encounter]) -> tuple[Markdown, list[Block], list[Bloc
     # The order names the foes, and each turn says what is at stake.
     top = lines(md("## Round {round}", round=scene.tracker.round), _ground(scene))
     order, now = tracker.order(stage), lines(wording.lately(scene), tracker.turn(stage))
-    working = opening.working(stage) if scene.rolled_before == scene.tracker.turn else None
-    if text_length([top, order, working, now]) > ROOM // 2:
-        working = None
+    short = len(opening.in_sight(stage)) <= _LONG_ORDER
+    working = (
+        opening.working(stage) if short and scene.rolled_before == scene.tracker.turn else None
+    )
     middle: list[Block] = [lines(order, opening.costs(stage)), working, Divider(), now]
     return top, middle, [*tracker.buttons(stage), rolling.buttons(stage)]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.rules.encounter.actions import Approach, Motion
-from bot.rules.encounter.events import Deed, Happened, Moved, Tested, Voted
-from bot.rules.encounter.opening import HIDE, INITIATIVE, NOTICE
+from bot.rules.encounter.actions import Approach, Motion, Order
+from bot.rules.encounter.events import Deed, Directed, Happened, Moved, Tested, Voted
+from bot.rules.encounter.opening import HIDE, NOTICE
+from bot.rules.encounter.ordering import INITIATIVE
 from bot.rules.encounter.scene import SNEAK, Encounter
 from bot.rules.names import listed
 from bot.rules.scene import Event
@@ -37,10 +38,12 @@ _DEEDS: dict[Deed, str] = {
     "allowed": "{name} may roll another skill for initiative.",
     "joined": "Joining in: {name}.",
     "dropped": "Out of the fight: {name}.",
-    "directed": "The foes were changed.",
+    "hid": "Hidden foes were added.",
     "revealed": "Out of hiding: {name}.",
+    "detected": "Spotted: {name}.",
+    "struck": "Striking from hiding: {name}.",
     "arrived": "{name} arrived.",
-    "ended": "The turn of {name} ended.",
+    "ended": "Turn over: {name}.",
     "held": "{name} held their turn.",
     "lapsed": "The trigger never came, so {name} lost a held turn.",
     "stepped_in": "{name} stepped in, to go when this turn ends.",
@@ -61,11 +64,23 @@ _MOTIONS: dict[Motion, str] = {
     "behind": "{name} got behind {other}.",
     "open": "{name} stepped out.",
 }
+ORDERS: dict[Order, str] = {
+    "morale": "Check morale",
+    "reveal": "Come into sight now",
+    "lurk": "Stay hidden",
+    "strike": "Strike on their turn",
+    "split": "Act one by one",
+    "far": "Put far",
+    "near": "Put nearby",
+    "before": "Go before the round",
+    "after": "Go after the round",
+    "usual": "Go by the roll",
+}
 _MOST_NAMED = 3
 
 
-def approach(scene: Encounter, choice: Approach) -> str:
-    return "Ambush" if (choice, scene.footing) == ("fight", "unnoticed") else _APPROACHES[choice]
+def approach(choice: Approach, *, ambush: bool) -> str:
+    return "Ambush" if ambush and choice == "fight" else _APPROACHES[choice]
 
 
 def few(names: Sequence[str]) -> str:
@@ -85,7 +100,14 @@ def recount(event: Event) -> Markdown | None:
             return md(_DEEDS[event.what], name=event.name, other=event.other)
         case Voted():
             who = listed(event.names) or "The GM"
-            return md("{who} chose **{choice}**.", who=who, choice=_APPROACHES[event.choice])
+            return md(
+                "{who} chose **{choice}**.",
+                who=who,
+                choice=approach(event.choice, ambush=event.ambush),
+            )
+        case Directed():
+            order = ORDERS[event.order].lower()
+            return md("{name}: {order}.", name=event.name or "Hidden foes", order=order)
         case Moved():
             return _moved(event)
         case Tested():

@@ -1,5 +1,7 @@
 """The /scene commands, and the buttons of every kind of scene."""
 
+from contextlib import suppress
+
 from discord import app_commands
 from discord.ext.commands import Cooldown, CooldownMapping
 
@@ -92,8 +94,13 @@ class SceneCog(Feature):
     @button(Route.SUBMIT)
     async def _ask(self, press: Press) -> Form | Card:
         scene_id, prompt = press.number("scene"), press.number("prompt")
-        sitting, actor = await self.table.scenes.look(press.caller, scene_id, prompt)
-        stage = stage_of(sitting, panel="panel" in press.values)
+        on_panel = (
+            "panel" in press.values
+        )  # it is not repainted, so it asks about the scene as it is
+        sitting, actor = await self.table.scenes.look(
+            press.caller, scene_id, None if on_panel else prompt
+        )
+        stage = stage_of(sitting, panel=on_panel)
         return self.painter.views[stage.scene.kind].ask(stage, actor, press.values)
 
     @button(Route.SHOW)
@@ -125,11 +132,15 @@ class SceneCog(Feature):
         return await self.panel(press, press.number("scene"), sentence(refusal))
 
     @remedy
-    async def _freshen_card(self, press: Press, refusal: Refusal) -> None:
+    async def _freshen_card(self, press: Press, refusal: Refusal) -> Card | None:
         """Repaint after a stale press, in case the card itself is what fell behind."""
         stale = refusal.reason in (PlayReason.TOO_LATE, PlayReason.UNDONE, SceneReason.OVER)
         if stale and "scene" in press.values:
             await self.painter.paint(press.caller.guild, press.number("scene"), press)
+        if stale and "panel" in press.values:
+            with suppress(Refusal):
+                return await self.panel(press, press.number("scene"), sentence(refusal))
+        return None
 
     async def _show(self, press: Press, scene_id: int | None) -> Card | None:
         sitting, _ = await self.table.scenes.look(press.caller, scene_id)

@@ -160,7 +160,8 @@ async def test_a_hidden_foe_reaches_no_player_until_it_acts(table, dice):
 
 async def test_a_hidden_foe_can_lie_in_wait(table, dice):
     await table.gm.type("encounter start", foes="4 goblins and a spy", hidden="spy")
-    await table.gm.choose("Hidden foes", "Spy: stay hidden, letting turns pass")
+    await table.gm.choose("Change a group", "Spy (hidden)")
+    await table.gm.press("Stay hidden")
     dice.load(15, 10)
     await table.gm.press("Decide: Fight")
     await table.roll(**FACES)
@@ -190,7 +191,7 @@ async def test_an_ambush_goes_straight_to_surprise(table, dice):
 async def test_the_fight_resumes_where_it_was_if_the_party_stays(table, dice, withdrawn):
     await fight(table, dice, stakes="They take the mule")
     await table.aldric.press("End turn")
-    await table.behind_the_screen("Drop", "Goblin 1")
+    await table.behind_the_screen("Drop", "One of Goblins ×4")
     fighting, end_turn = table.card, table.card.button("End turn")["custom_id"]
     before = fighting.text
     await table.esk.press("Propose to flee")
@@ -310,7 +311,7 @@ async def test_readied_turns_and_leftover_movement(table, dice):
     await fight(table, dice)
     await table.aldric.press("Ready")
     await table.aldric.submit(words="A goblin moves")
-    await table.brenna.press("End, with movement left")
+    await table.brenna.press("End, keep move")
     assert "Aldric waits for: A goblin moves" in table.card.text
     await table.brenna.press("Leftover move · Brenna")
     assert "It takes their reaction" in table.card.text
@@ -353,9 +354,96 @@ async def test_eight_characters_and_twenty_foes_fit_one_card(table):
     for name in ("Finnegan Longname", "Gwendolyn the Bold", "Hrothgar Ironfoot"):
         await table.gm.type("party add", name=name, level=1, hp="9")
     await table.gm.type("encounter start", foes="20 goblins")
-    await table.gm.press("Other controls")
-    await table.gm.choose("Change the foes", "Goblins ×20: roll and act one by one")
+    await table.gm.choose("Change a group", "Goblins ×20")
+    await table.gm.press("Act one by one")
     await table.gm.press("Decide: Fight")
     await table.gm.press("Roll for everyone left")
     assert len(re.findall("(?m)^(?:▶️|🔹|🔸) ", table.card.text)) == 28
     assert "…" not in table.card.text
+
+
+async def test_the_gms_panel_outlasts_a_turn(table, dice):
+    await fight(table, dice)
+    await table.gm.press("GM")
+    panel = table.gm.screen("Drop")
+    await table.aldric.press("End turn")
+    refreshed = await table.gm.press("End turn", on=panel)
+    assert re.search("Behind the screen.*Too late", refreshed.private, re.DOTALL)
+    await table.brenna.press("End turn")
+    await table.gm.choose("Drop", "One of Goblins ×4")
+    assert "Goblins ×3" in table.card.text
+
+
+async def test_short_scenes_take_the_foes_as_they_stand(table, dice):
+    await fight(table, dice)
+    await table.gm.type("morale check")
+    await table.gm.type("scene show")
+    await table.behind_the_screen("Drop", "One of Goblins ×4")
+    await table.gm.type("morale check")
+    assert "Testing 3 goblins" in table.card.text
+
+
+async def test_undo_unwinds_a_fight_and_its_interruption_in_order(table, dice):
+    await fight(table, dice)
+    await table.esk.press("Propose to flee")
+    vote = table.card
+    for name in NAMES[:4]:
+        await table.people[name].press("Stand")
+    await table.aldric.press("End turn")
+    await table.gm.press("GM", on=vote)
+    assert "Undo the later steps first" in (await table.gm.press("Undo")).private
+    await table.gm.type("scene undo")
+    assert "Della voted to stand" in (await table.behind_the_screen("Undo")).private
+    await table.della.press("Stand")
+    assert up(table) == "Aldric"
+
+
+async def test_a_card_from_before_a_fight_cannot_interrupt_or_repeat_it(table, dice):
+    await table.gm.type("chase evasion", foes="a rat")
+    await table.behind_the_screen("Change the chase", "Call it: the quarry is caught")
+    await table.esk.press("Roll initiative")
+    await table.behind_the_screen("Roll for everyone left")
+    dice.load(6, 6)
+    await table.gm.choose("Check morale", "Rat")
+    assert "already been started" in (await table.esk.press("Roll initiative")).private
+    await fight(table, dice)
+    assert "already running" in (await table.esk.press("Pursue")).private
+
+
+async def test_fear_of_a_fallen_foe_hampers_no_later_fight(table, dice):
+    await table.gm.type("encounter start", foes="an ogre")
+    await table.gm.press("Fear saves")
+    dice.load(*[1] * 10)
+    await table.behind_the_screen("Roll for everyone left")
+    await table.gm.type("encounter initiative")
+    assert "frightened of the ogre" in table.card.text
+    await table.gm.type("scene end")
+    await table.gm.type("encounter start", foes="a rat")
+    await table.gm.type("encounter initiative")
+    assert "frightened" not in table.card.text
+
+
+@pytest.mark.parametrize(
+    ("hidden", "told"),
+    [
+        ("2 more goblins", "Facing 2 goblins and a wolf"),
+        ("all the goblins", "Facing a wolf"),
+        ("5 goblins", "hides 5 goblins out of 4 goblins"),
+        ("2", "Say which foes are hidden"),
+    ],
+)
+async def test_hidden_foes_as_they_are_typed(table, hidden, told):
+    answer = await table.gm.type("encounter start", foes="4 goblins and a wolf", hidden=hidden)
+    assert told in answer.private + answer.public
+
+
+async def test_erasing_a_gm_takes_the_words_that_they_gave_a_players_scene(table):
+    await table.gm.type("chase evasion", foes="a rat")
+    await table.behind_the_screen("Change the chase", "Call it: the quarry is caught")
+    await table.esk.press("Roll initiative")
+    await table.behind_the_screen("Set the scene")
+    await table.gm.submit(about="Wet planks", stakes="The mule")
+    await table.gm.type("privacy")
+    await table.gm.press("Erase my data")
+    await table.gm.press("Erase in this server")
+    assert not re.search("Wet planks|The mule", str(await table.stored()))

@@ -11,7 +11,8 @@ from tests.payloads import limits, schema
 
 async def test_commands_are_within_limits_and_described(game):
     [commands] = [r.json for r in game.env.http_requests if r.path.endswith("/commands")]
-    names = "campaign chase check encounter escape exhaustion foe help morale party privacy roll rules scene"
+    names = "campaign chase check encounter"
+    names += " escape exhaustion foe help morale party privacy roll rules scene"
     assert sorted(c["name"] for c in commands) == names.split()
     for command in commands:
         limits.check_command(command)

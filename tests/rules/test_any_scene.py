@@ -145,14 +145,15 @@ def blind_results(scene):
 def hidden_foes(scene):
     hidden = [troop.id for troop in scene.troops if troop.hidden]
     lich = bestiary("2014").read("a lich")[0]
-    troops = [t.but(foes=lich, stealth=0, rolls=()) if t.hidden else t for t in scene.troops]
+    troops = [t.but(foes=lich, rolls=()) if t.hidden else t for t in scene.troops]
     places = {
-        who: place.but(total=25 - place.total) if who in hidden else place
+        who: place.but(total=place.total + 1, modifier=9) if who in hidden else place
         for who, place in scene.tracker.places.items()
     }
     late = {who: rounds + 3 * scene.on_the_way(who) for who, rounds in scene.late.items()}
     other = scene.but(troops=troops, tracker=scene.tracker.but(places=places), late=late)
-    return [other.but(idea=scene.idea + 1, ambush=scene.ambush and scene.ambush + 1)]
+    sneaking = {who: total + 5 * (who in hidden) for who, total in scene.sneaking.items()}
+    return [other.but(idea=scene.idea + 1, sneaking=sneaking)]
 
 
 # For each kind: its view, how it can start, and states that differ only in what the GM alone knows.

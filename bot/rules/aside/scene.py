@@ -24,6 +24,7 @@ class AsideReason(Reason):
 
 class Aside(Rolling):
     beside: ClassVar[bool] = True
+    once_a_card: ClassVar[bool] = True
     actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(AsideAction)
     events: ClassVar[TypeAdapter[Any]] = TypeAdapter(AsideEvent)
 

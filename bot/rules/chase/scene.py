@@ -68,6 +68,7 @@ class Chase(Rolling):
     last_rolls: tuple[Rolled, ...] = ()
     quotes: tuple[Quote, ...] = ()
     fates: tuple[Fate, ...] = ()
+    gone_before: tuple[int, ...] = ()  # in the chase that this one grew out of
     ending: Ending | None = None
 
     @property
@@ -100,10 +101,12 @@ class Chase(Rolling):
 
     @property
     def departed(self) -> tuple[int, ...]:
-        stayed = End.HELD, End.BEHIND, End.STRANDED
-        return tuple(
-            fate.character for fate in self.fates if self.ending and fate.end not in stayed
-        )
+        gone = [fate.character for fate in self.fates if fate.end.away or fate.end is End.OUTRUN]
+        return (*self.gone_before, *(gone if self.ending else ()))
+
+    @property
+    def ends_in_a_fight(self) -> bool:
+        return bool(self.ending) and any(fate.end.starts_a_fight for fate in self.fates)
 
     @remembered
     def still_in(self, party: Party) -> tuple[Character, ...]:

@@ -1,6 +1,6 @@
 """What people can do in an encounter."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -15,6 +15,12 @@ from bot.rules.scene import Action
 Approach = Literal["talk", "sneak", "fight", "leave", "slip", "run"]
 Order = Literal["morale", "split", "reveal", "lurk", "strike", "far", "near", Timing]
 Motion = Literal["engage", "disengage", "break", "near", "far", "behind", "open"]
+
+
+class Meanwhile(Action):
+    """Something that does not answer what the card is asking, and so never comes too late."""
+
+    at_any_prompt: ClassVar[bool] = True
 
 
 class CastVote(Action):
@@ -37,12 +43,12 @@ class ThinkAgain(Action):
     do: Literal["rethink"] = "rethink"
 
 
-class Conclude(Action):
+class Conclude(Meanwhile):
     do: Literal["conclude"] = "conclude"
     result: Literal["talked", "won", "unawares"]
 
 
-class Tell(Action):
+class Tell(Meanwhile):
     """Say how a character knows that these foes are too much."""
 
     do: Literal["tell"] = "tell"
@@ -50,19 +56,19 @@ class Tell(Action):
     words: str = ""
 
 
-class SetScene(Action):
+class SetScene(Meanwhile):
     do: Literal["set"] = "set"
     stakes: str | None = None
     about: str | None = None
 
 
-class SetStake(Action):
+class SetStake(Meanwhile):
     do: Literal["stake"] = "stake"
     character: int
     words: str = ""
 
 
-class Suggestion(Action):
+class Suggestion(Meanwhile):
     """Make the suggested goal the stakes, or ask for another."""
 
     do: Literal["goal"] = "goal"
@@ -83,7 +89,7 @@ class RollAgain(Action):
     do: Literal["reroll"] = "reroll"
 
 
-class AllowSkill(Action):
+class AllowSkill(Meanwhile):
     do: Literal["skill"] = "skill"
     character: int
     skill: Skill
@@ -97,7 +103,7 @@ class Declare(ForCharacters):
     timing: Timing = "usual"
 
 
-class AddFoes(Action):
+class AddFoes(Meanwhile):
     """No button can spell this: the foes come from the bestiary."""
 
     do: Literal["add"] = "add"
@@ -105,13 +111,13 @@ class AddFoes(Action):
     how: Literal["seen", "hidden", "surprising"] = "seen"
 
 
-class Drop(Action):
+class Drop(Meanwhile):
     do: Literal["drop"] = "drop"
     troop: int
     member: int | None = None  # or else all of them
 
 
-class Direct(Action):
+class Direct(Meanwhile):
     do: Literal["direct"] = "direct"
     troop: int
     order: Order
@@ -137,18 +143,18 @@ class UseSpare(Action):
     who: int
 
 
-class GiveTurn(Action):
+class GiveTurn(Meanwhile):
     do: Literal["give"] = "give"
     who: int
 
 
-class Stun(Action):
+class Stun(Meanwhile):
     do: Literal["stun"] = "stun"
     character: int
     stunned: bool
 
 
-class StandIn(Action):
+class StandIn(Meanwhile):
     """Take something to do while one's own character is down."""
 
     do: Literal["stand_in"] = "stand_in"

@@ -5,16 +5,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bot.rules.d20 import Roll
-from bot.rules.encounter.actions import Approach, Motion
+from bot.rules.encounter.actions import Approach, Motion, Order
 from bot.rules.morale import Morale
 from bot.rules.rolls.actions import RollEvent
-from bot.rules.scene import Event
+from bot.rules.scene import Event, Resumed
 
 Deed = Literal[
     "attacked", "rethought", "concluded", "told", "set", "staked", "suggested",
-    "sprung", "rerolled", "allowed", "joined", "dropped", "directed", "revealed", "arrived",
+    "sprung", "rerolled", "allowed", "joined", "dropped", "hid", "arrived",
     "ended", "held", "lapsed", "stepped_in", "used_spare", "given", "stunned", "recovered",
-    "stood_in", "barred", "intercepted",
+    "revealed", "detected", "struck", "stood_in", "barred", "intercepted",
 ]  # fmt: skip
 
 
@@ -32,6 +32,7 @@ class Voted(Event):
     event: Literal["voted"] = "voted"
     names: tuple[str, ...]  # or nobody, for the GM's decision
     choice: Approach
+    ambush: bool = False
 
 
 class Moved(Event):
@@ -43,6 +44,12 @@ class Moved(Event):
     roll: Roll | None = None
 
 
+class Directed(Event):
+    event: Literal["directed"] = "directed"
+    name: str  # empty for hidden foes
+    order: Order
+
+
 class Tested(Event):
     event: Literal["tested"] = "tested"
     name: str
@@ -51,5 +58,5 @@ class Tested(Event):
 
 News = Annotated[Happened | Moved | Tested, Field(discriminator="event")]
 EncounterEvent = Annotated[
-    Happened | Voted | Moved | Tested | RollEvent, Field(discriminator="event")
+    Happened | Voted | Moved | Directed | Tested | Resumed | RollEvent, Field(discriminator="event")
 ]

@@ -38,7 +38,10 @@ class Framing(Opening):
         return bool(self.known) and self._rating(party, self.known).warns
 
     def frightens(self, party: Party) -> bool:
-        return any(fear.faced_by(c, party, self.situation.foes) for c in self.able(party))
+        """Say whether meeting these foes calls for a fear save that nobody has failed yet."""
+        able, foes = self.able(party), self.situation.foes
+        due = any(fear.faced_by(character, party, foes) for character in able)
+        return due and not any(map(self.fears_in_sight, able))
 
     def goal(self, party: Party) -> str:
         leader = max(self.troops, key=lambda troop: troop.creature.challenge).creature
@@ -67,7 +70,7 @@ class Framing(Opening):
                 self.require(not action.take or self.goal(party) != self.situation.stakes)
             case Tell():
                 actor.must_act_for(self.member(party, action.character))
-                self.require(self.warns(party) and not self.fighting)
+                self.require(self.warns(party))
             case _:
                 super()._guard(party, actor, action)
 

@@ -2,7 +2,6 @@
 
 from pydantic import Field
 
-from bot.rules import checks
 from bot.rules.abilities import Ability, Skill, Stat
 from bot.rules.character import Character
 from bot.rules.d20 import Bonus, Check, Roll
@@ -26,10 +25,7 @@ def usual_stat(settings: Settings) -> Stat:
     return Skill.PERCEPTION if settings.initiative_roll == "perception" else Ability.DEX
 
 
-def check(character: Character, stat: Stat, settings: Settings, plan: Plan) -> Check:
-    plain = checks.check(character, stat, None, settings)
-    if settings.initiative != "round":
-        return plain
+def for_a_round(plain: Check, character: Character, plan: Plan) -> Check:
     load = character.stamina.load
     added = {
         "speed": character.kit.speed,

@@ -36,7 +36,7 @@ class Moves(Turns):
     def guardian(self, party: Party, move: Move | None) -> Body | None:
         """Find who stands in the way of a move, and is fit to stop it."""
         ally = self.floor.behind.get(move.target) if move and move.to == "engage" else None
-        if ally is None or not self._can_act(party, ally) or self.loses_the_round(ally):
+        if ally is None or not self._can_act(party, ally):
             return None
         return ally, 0 if ally > 0 else self.distinct(self.troop(ally))[-1]
 

@@ -1,6 +1,5 @@
 """The encounter, from first sight: the party's approach, and how it can end or be broken off."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import TypeAdapter
@@ -25,6 +24,7 @@ from bot.rules.encounter.actions import (
 from bot.rules.encounter.events import EncounterEvent, Happened, Voted
 from bot.rules.encounter.framing import Framing
 from bot.rules.encounter.standoff import FoesReason, Result
+from bot.rules.encounter.tracker import Tracker
 from bot.rules.foes import Foes
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import Call
@@ -48,6 +48,7 @@ _PARTINGS: dict[str, Result] = {"leave": "left", "slip": "slipped", "run": "ran"
 
 class Encounter(Framing):
     kind: ClassVar[str] = "encounter"
+    once_a_card: ClassVar[bool] = True
     actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterAction)
     events: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterEvent)
 
@@ -82,23 +83,49 @@ class Encounter(Framing):
 
     @classmethod
     def carried_over(cls, before: Scene) -> dict[str, object]:
-        return entrance.after(before) if isinstance(before, Chase) else super().carried_over(before)
+        if not isinstance(before, Chase):
+            return super().carried_over(before)
+        return entrance.after(before) | {
+            "left_out": entrance.elsewhere(before),
+            "quarry": [foes.numbering(foes.at_least) for foes in before.foes],
+        }
 
     @property
     def paused(self) -> bool:
         return self.on_hold and not self.over
 
-    def paused_for(self, kind: type[Scene], returning: Sequence[int] = ()) -> Self | None:
-        if kind is type(self) or self.stopped or self.result not in (None, "gone"):
-            return None
-        back = [character for character in self.left_out if character not in returning]
-        return self.but(on_hold=True, result=None, left_out=back)
+    @property
+    def overtaken(self) -> bool:
+        return self.on_hold
 
-    def resumed(self, party: Party, departed: Sequence[int]) -> Step[Self]:
-        left_out = dict.fromkeys([*self.left_out, *departed])
-        scene = self.but(on_hold=False, left_out=tuple(left_out))
-        return Step(
-            scene.but(result="gone") if departed and not scene.cast(party) else scene, party
+    def paused_for(self, kind: type[Scene]) -> Self | None:
+        return None if kind is type(self) or self.over else self.but(on_hold=True)
+
+    def resumed(self, party: Party, interruption: Scene) -> Step[Self]:
+        left_out = dict.fromkeys([*self.left_out, *interruption.departed])
+        scene = self.but(left_out=tuple(left_out))
+        if interruption.departed and not scene.cast(party):
+            return Step(scene.but(result="gone"), party)
+        scene = scene.but(on_hold=False)
+        if isinstance(interruption, Chase) and interruption.ends_in_a_fight:
+            ran = [fate.character for fate in interruption.fates if fate.end.starts_a_fight]
+            if all(c.id in ran for c in scene.able(party) if c.pace(self.settings)):
+                return Step(scene._moved_on(interruption), party)
+        return Step(scene, party)
+
+    def _moved_on(self, chase: Chase) -> Self:
+        """Take the fight up again where a chase has ended, with a new round and new rolls."""
+        tracker = Tracker(round=self.tracker.round + self.fighting, turn=self.tracker.turn)
+        scene = self.but(**entrance.after(chase, tracker.round))
+        return scene._entering(
+            "surprise" if scene.hiding else "initiative",
+            tracker=tracker.but(seasoned=self.tracker.seasoned),
+            shocks={},
+            pouncing=False,
+            springing=(),
+            throws=(),
+            last_rolls=(),
+            lately=(),
         )
 
     def options(self, party: Party) -> list[Approach]:
@@ -122,7 +149,15 @@ class Encounter(Framing):
         rolled = [character for character in ranked if self.round.of(character.id, SNEAK)]
         watch = max((troop.creature.watch for troop in self.known), default=10)
         return [
-            Call.to(c, SNEAK, [Skill.STEALTH], watch, self.settings) for c in (rolled or ranked)[:1]
+            Call.to(
+                c,
+                SNEAK,
+                [Skill.STEALTH],
+                watch,
+                self.settings,
+                fear_in_sight=self.fears_in_sight(c),
+            )
+            for c in (rolled or ranked)[:1]
         ]
 
     def begin(self, party: Party, actor: Actor) -> Step[Self]:
@@ -139,7 +174,7 @@ class Encounter(Framing):
         scene = scene.but(ambushers=(), quarry=(), chased=bool(self.quarry))
         if self.footing == "unnoticed":
             scene = scene._unnoticed(party)
-        return Step(scene, party).settled()
+        return Step(scene, party, (Happened(what="set", words=self.situation.stakes),)).settled()
 
     def unprompted(self, party: Party) -> Action | None:
         """Skip the approach after a chase, and when there is nobody in sight to approach."""
@@ -179,9 +214,13 @@ class Encounter(Framing):
                 seat = vote.seat_in(self, party, actor)
                 names = tuple(c.name for c in vote.spoken_for(self.cast(party), seat))
                 scene = self.but(vote=self.vote.cast(actor, [seat], action.choice))
-                return Step(scene, party, (Voted(names=names, choice=action.choice),))
+                return Step(
+                    scene, party, (Voted(names=names, choice=action.choice, ambush=self.pouncing),)
+                )
             case Decide():
-                decided = Step(self, party, (Voted(names=(), choice=action.choice),))
+                decided = Step(
+                    self, party, (Voted(names=(), choice=action.choice, ambush=self.pouncing),)
+                )
                 return decided.then(self._take(party, action.choice, dice))
             case Attack():
                 attacked = Step(self, party, (Happened(what="attacked"),))

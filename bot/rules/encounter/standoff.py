@@ -1,16 +1,16 @@
 """Who is in an encounter, and what the GM can do about the foes at any point of it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from pydantic import Field
 
-from bot.rules import morale
+from bot.rules import fear, morale
 from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
 from bot.rules.encounter import troops
 from bot.rules.encounter.actions import AddFoes, Direct, Drop, Order
-from bot.rules.encounter.events import Happened, News, Tested
+from bot.rules.encounter.events import Deed, Directed, Happened, News, Tested
 from bot.rules.encounter.floor import Body, Bout, Floor
 from bot.rules.encounter.tracker import Tracker
 from bot.rules.encounter.troops import MAX_TROOPS, Troop
@@ -25,6 +25,8 @@ Stage = Literal["approach", "talk", "sneak", "surprise", "initiative", "turns"]
 Result = Literal[
     "talked", "left", "slipped", "ran", "unawares", "won", "routed", "gone", "deserted"
 ]
+
+T = TypeVar("T")
 
 _NEWS_KEPT = 3
 
@@ -46,8 +48,9 @@ class Standoff(Rolling):
     routed: tuple[Foes, ...] = ()
     tracker: Tracker = Tracker()
     floor: Floor = Floor()
-    unseen: dict[int, tuple[int, ...]] = Field(default={})  # by which of their opponents
-    late: dict[int, int] = Field(default={})  # secret: the rounds that each character misses
+    sneaking: dict[int, int] = Field(default={})  # secret: the Stealth of whoever is hiding
+    met: tuple[int, ...] = ()  # who is in the fight already, and so can surprise nobody
+    late: dict[int, int] = Field(default={})  # secret: the last round that each character misses
     lately: tuple[News, ...] = ()
 
     @property
@@ -85,6 +88,20 @@ class Standoff(Rolling):
         """List every creature that could be engaged."""
         foes = [(troop.id, member) for troop in self.known for member in troop.members]
         return [(character.id, 0) for character in self.able(party)] + foes
+
+    def unseen_by(self, party: Party, who: int) -> list[int]:
+        """List the opponents whose passive Perception someone's Stealth meets."""
+        if (stealth := self.sneaking.get(who)) is None:
+            return []
+        if who > 0:
+            return [troop.id for troop in self.troops if troop.creature.watch <= stealth]
+        seeing = [c.id for c in self.able(party) if c.passive_perception > stealth]
+        return [c.id for c in self.cast(party) if c.id not in seeing]
+
+    def fears_in_sight(self, character: Character) -> bool:
+        sources = [foes.definite for foes in self.situation.foes]
+        sources += [fear.HORDE] * (troops.headcount(self.known) > 1)
+        return any(terror.source in sources for terror in character.terrors)
 
     def name_of(self, party: Party, who: int, member: int = 0) -> str:
         if who > 0:
@@ -129,7 +146,7 @@ class Standoff(Rolling):
             case AddFoes():
                 scene = self._mustering(action.foes, hidden=action.how != "seen")
                 if action.how != "seen":
-                    return Step(scene, party, (Happened(what="directed"),))
+                    return Step(scene, party, (Happened(what="hid"),))
                 names = ", ".join(troop.label for troop in scene.troops[len(self.troops) :])
                 return scene._told(party, Happened(what="joined", name=names))
             case Drop():
@@ -137,10 +154,11 @@ class Standoff(Rolling):
             case Direct(order="morale"):
                 return self._test(party, self.troop(action.troop), dice)
             case Direct(order="reveal"):
-                return self._reveal(party, action.troop)
+                return self._in_the_open(action.troop)._reveal(party, action.troop, "revealed")
             case Direct():
-                scene = self._directed(self.troop(action.troop), action.order)
-                return Step(scene, party, (Happened(what="directed"),))
+                troop = self.troop(action.troop)
+                directed = Directed(name="" if troop.hidden else troop.label, order=action.order)
+                return Step(self._directed(troop, action.order), party, (directed,))
         return super()._apply(party, actor, action, dice)
 
     def _settle(self, party: Party) -> Step[Self]:
@@ -148,8 +166,15 @@ class Standoff(Rolling):
             return Step(self.but(result="deserted"), party)
         if not self.troops:
             return Step(self._over("routed" if self.routed else "won"), party)
-        facing = self.situation.but(foes=troops.together(troop.standing for troop in self.known))
-        return Step(self.but(situation=facing, floor=self.floor.only(self.bodies(party))), party)
+        step = Step(self, party)
+        for troop in self.troops:
+            unseen = self.unseen_by(party, troop.id)
+            if troop.hidden and troop.id in self.sneaking and len(unseen) < len(self.cast(party)):
+                step = step.then(step.scene._reveal(party, troop.id, "detected"))
+        scene = step.scene
+        facing = self.situation.but(foes=troops.together(troop.standing for troop in scene.known))
+        floor = self.floor.only(scene.bodies(party))
+        return Step(scene.but(situation=facing, floor=floor), party, step.events)
 
     def _over(self, result: Result) -> Self:
         """End, naming every foe that the party met, and not only those left standing."""
@@ -181,9 +206,12 @@ class Standoff(Rolling):
             everyone.append(troop if hidden else troop.shown_among(everyone))
         return self.but(troops=everyone, mustered=self.mustered + len(groups))
 
-    def _reveal(self, party: Party, troop_id: int) -> Step[Self]:
+    def _reveal(self, party: Party, troop_id: int, how: Deed) -> Step[Self]:
         troop = self.troop(troop_id).shown_among(self.troops)
-        return self._having(troop)._told(party, Happened(what="revealed", name=troop.label))
+        return self._having(troop)._told(party, Happened(what=how, name=troop.label))
+
+    def _in_the_open(self, who: int) -> Self:
+        return self.but(sneaking={w: total for w, total in self.sneaking.items() if w != who})
 
     def _without(self, troop: Troop, members: Iterable[int]) -> Self:
         if left := [member for member in troop.members if member not in members]:
@@ -194,7 +222,7 @@ class Standoff(Rolling):
         members = troop.members if member is None else (member,)
         scene = self._without(troop, members)
         if troop.hidden:
-            return Step(scene, party, (Happened(what="directed"),))
+            return Step(scene, party, (Happened(what="dropped", name="hidden foes"),))
         beaten = troops.together([*self.beaten, troop.foes.numbering(len(members))])
         name = self.name_of(party, troop.id, member or 0)
         return scene.but(beaten=beaten)._told(party, Happened(what="dropped", name=name))
@@ -218,7 +246,7 @@ class Standoff(Rolling):
         return self._having(troop.but(timing=order))
 
     def _split(self, troop: Troop) -> Self:
-        """Give each member but the first a troop, and so a roll, of its own."""
+        """Give each member but the first a troop of its own, which has its own next roll."""
         first, *rest = troop.members
         ids = {member: -n for n, member in enumerate(rest, self.mustered + 1)}
         apart = [troop.but(id=new, members=[member], rolls=()) for member, new in ids.items()]
@@ -228,13 +256,22 @@ class Standoff(Rolling):
                 bout.but(troop=ids.get(bout.member, troop.id)) if bout.troop == troop.id else bout
             )
 
-        far = [*self.floor.far, *(ids.values() if troop.id in self.floor.far else ())]
-        # Those who have had their turn do not get another by parting.
-        acted = [*self.tracker.acted, *(ids.values() if troop.id in self.tracker.acted else ())]
-        scene = self._having(troop.but(members=[first]))
+        parts, scene = list(ids.values()), self._having(troop.but(members=[first]))
+        floor = self.floor.but(
+            bouts=[*map(followed, self.floor.bouts)],
+            far=[*self.floor.far, *(parts if troop.id in self.floor.far else ())],
+            behind=shared(self.floor.behind, troop.id, parts),
+        )
         return scene.but(
             troops=[*scene.troops, *apart],
             mustered=self.mustered + len(rest),
-            floor=self.floor.but(bouts=[*map(followed, self.floor.bouts)], far=far),
-            tracker=self.tracker.but(acted=acted),
+            floor=floor,
+            tracker=self.tracker.splitting(troop.id, parts),
+            sneaking=shared(self.sneaking, troop.id, parts),
+            met=[*self.met, *(parts if troop.id in self.met else ())],
         )
+
+
+def shared(by_combatant: dict[int, T], whole: int, parts: Iterable[int]) -> dict[int, T]:
+    """Give the parts of a troop whatever it had."""
+    return by_combatant | {part: by_combatant[whole] for part in parts if whole in by_combatant}

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from bot.rules.d20 import Bonus, Roll
 from bot.rules.encounter import alertness
-from bot.rules.settings import Edition
 from bot.rules.value import Value
 
 # They lose the round; have disadvantage on initiative; or cannot act against some opponents.
@@ -23,12 +22,12 @@ class Shock(Value):
     by: tuple[int, ...] = ()  # whose d6 beat theirs, and so may backstab them
 
     @classmethod
-    def of(cls, perception: Roll, edition: Edition) -> Self | None:
-        if perception.passed:
+    def of(cls, perception: Roll, cost: Cost) -> Self | None:
+        if perception.passed and not perception.fumbled:
             return None
         short = (perception.check.dc or 0) - perception.total
         return cls(
-            cost="initiative" if edition == "2024" else "round",
+            cost=cost,
             completely=perception.fumbled or short >= _COMPLETELY_BY,
         )
 
@@ -43,7 +42,9 @@ class Throw(Value):
         return self.face + sum(bonus.flat for bonus in self.bonuses)
 
 
-def by_d6(throws: Sequence[Throw], newcomers: Collection[int]) -> Iterator[tuple[int, Shock]]:
+def by_d6(
+    throws: Sequence[Throw], newcomers: Collection[int], hidden: Collection[int]
+) -> Iterator[tuple[int, Shock]]:
     """Compare each pair of opponents, unless both were in the fight already."""
     for mine in throws:
         opponents = [other for other in throws if other.who * mine.who < 0]
@@ -53,5 +54,8 @@ def by_d6(throws: Sequence[Throw], newcomers: Collection[int]) -> Iterator[tuple
             if (mine.who in newcomers or other.who in newcomers)
             and alertness.surprises(other.total, mine.total)
         )
+        # Counting hidden foes beside the others would show in the result, and give them away.
+        counted = [other for other in opponents if other.who not in hidden] or opponents
         if by:
-            yield mine.who, Shock(cost="round" if len(by) == len(opponents) else "some", by=by)
+            by_all = all(other.who in by for other in counted)
+            yield mine.who, Shock(cost="round" if by_all else "some", by=by)

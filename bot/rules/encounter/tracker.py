@@ -43,10 +43,13 @@ class Tracker(Value):
     turn: int = 0  # counts every turn of the fight
     up: int | None = None
     was_held: bool = False  # this turn, which therefore cannot be held again
+    extra: bool = False  # it is one more than they were due, by the GM's gift
+    count: tuple[int, ...] = ()  # the rank that this round has reached
+    cutting_in: tuple[int, ...] = ()  # who goes next, whatever their count
     places: dict[int, Place] = Field(default={})
     sides: dict[Side, Place] = Field(default={})  # in place of those
     acted: tuple[int, ...] = ()  # this round
-    seasoned: tuple[int, ...] = ()  # who has had a turn, and so can surprise nobody
+    seasoned: tuple[int, ...] = ()  # who has had a turn
     holds: tuple[Hold, ...] = ()  # longest waiting first
     spare: tuple[int, ...] = ()  # who has movement left, longest waiting first
     movers: tuple[Mover, ...] = ()
@@ -54,44 +57,61 @@ class Tracker(Value):
     def place_of(self, who: int) -> Place | None:
         return self.sides.get(side_of(who)) if self.sides else self.places.get(who)
 
+    def rank(self, who: int) -> tuple[int, ...]:
+        """Give what orders a combatant. Ties go to the higher modifier, and then to players."""
+        if (place := self.place_of(who)) is None:
+            return ()
+        return (
+            _EARLIEST_FIRST.index(place.timing),
+            -place.total,
+            -place.modifier,
+            int(who < 0),
+            abs(who),
+        )
+
     def ordered(self, combatants: Iterable[int]) -> list[int]:
-        """Order those who have a place. Ties go to the higher modifier, and then to players."""
-        keys = [
-            (
-                _EARLIEST_FIRST.index(place.timing),
-                -place.total,
-                -place.modifier,
-                who < 0,
-                abs(who),
-                who,
-            )
-            for who in combatants
-            if (place := self.place_of(who))
-        ]
-        return [key[-1] for key in sorted(keys)]
+        return sorted(filter(self.rank, combatants), key=self.rank)
+
+    def is_due(self, who: int) -> bool:
+        """Say whether someone has a turn to come this round. Their count must not have gone by."""
+        return who not in self.acted and self.rank(who) >= self.count
 
     def hold_of(self, who: int) -> Hold | None:
         return next((hold for hold in self.holds if hold.who == who), None)
 
     def placing(self, places: dict[int, Place]) -> Self:
-        """Add places. Whoever's count has gone by waits for the next round."""
-        placed = self.but(places=self.places | places)
-        if self.up is None:
-            return placed
-        missed = [who for who in places if placed.ordered([who, self.up]) == [who, self.up]]
-        return placed.but(acted=_adding(self.acted, missed))
+        return self.but(places=self.places | places)
 
-    def giving(self, who: int, passed: Sequence[int] = ()) -> Self:
-        """Begin someone's turn, after any whose turns have passed unused."""
+    def giving(self, who: int) -> Self:
+        """Begin someone's turn."""
+        held = self.hold_of(who) is not None
         return self.but(
             turn=self.turn + 1,
             up=who,
-            was_held=self.hold_of(who) is not None,
-            acted=_adding(self.acted, [*passed, who]),
+            was_held=held,
+            extra=who in self.acted and not held and who not in self.cutting_in,
+            acted=_adding(self.acted, [who]),
             seasoned=_adding(self.seasoned, [who]),
+            cutting_in=[other for other in self.cutting_in if other != who],
             holds=[hold for hold in self.holds if hold.who != who],
             spare=[other for other in self.spare if other != who],
             movers=(),
+        )
+
+    def splitting(self, whole: int, parts: Sequence[int]) -> Self:
+        """Put the parts of a troop wherever it was."""
+
+        def also(those: Sequence[int]) -> list[int]:
+            return [*those, *(parts if whole in those else ())]
+
+        hold, place = self.hold_of(whole), self.places.get(whole)
+        return self.but(
+            places=self.places | (dict.fromkeys(parts, place) if place else {}),
+            acted=self.acted if whole == self.up else also(self.acted),
+            seasoned=also(self.seasoned),
+            cutting_in=[*(parts if whole == self.up else ()), *also(self.cutting_in)],
+            holds=[*self.holds, *(hold.but(who=part) for part in parts if hold)],
+            spare=also(self.spare),
         )
 
     def moving(self, who: int, dice: Dice | None) -> Self:

@@ -11,10 +11,15 @@ from bot.rules.abilities import Stat
 from bot.rules.d20 import Check, Roll
 from bot.rules.encounter.tracker import Timing
 from bot.rules.foes import MAX_FOES, Creature, Foes
+from bot.rules.refusal import BadInput, Reason
 from bot.rules.settings import Settings
 from bot.rules.value import Value
 
 MAX_TROOPS = 24
+
+
+class HidingReason(Reason):
+    TOO_MANY = "That hides {hidden} out of {foes}. Count the hidden ones in `foes` as well."
 
 
 class Troop(Value):
@@ -26,7 +31,6 @@ class Troop(Value):
     tag: str = Field(default="", max_length=1)  # tells it from others of its kind
     hidden: bool = False  # no player knows of it
     lurking: bool = False  # it stays hidden, and lets its turns pass
-    stealth: int | None = None
     timing: Timing = "usual"
     rolls: tuple[Roll, ...] = ()  # its latest, for the GM
 
@@ -78,9 +82,10 @@ def apart(foes: Sequence[Foes], hidden: Sequence[Foes]) -> tuple[list[Foes], lis
         same = next((other for other in in_sight if other.creature == group.creature), None)
         hiding.append(same if same and group.count is None else group)
         if same and same.count:
-            rest = same.count - hiding[-1].at_least
-            in_sight.remove(same)
-            in_sight += [same.numbering(rest)] if rest > 0 else []
+            if (rest := same.count - hiding[-1].at_least) < 0:
+                raise BadInput(HidingReason.TOO_MANY, hidden=group.counted, foes=same.counted)
+            at = in_sight.index(same)
+            in_sight[at : at + 1] = [same.numbering(rest)] if rest else []
     return in_sight, hiding
 
 

@@ -1,5 +1,6 @@
 """Taking turns: whose it is, holding one, leftover movement, and what the fallen do meanwhile."""
 
+from itertools import takewhile
 from typing import Self
 
 from pydantic import Field
@@ -9,9 +10,10 @@ from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
 from bot.rules.encounter.actions import EndTurn, GiveTurn, HoldTurn, StandIn, StepIn, Stun, UseSpare
 from bot.rules.encounter.events import Deed, Happened
-from bot.rules.encounter.standoff import Standoff
+from bot.rules.encounter.standoff import Standoff, shared
 from bot.rules.encounter.surprise import Shock
 from bot.rules.encounter.tracker import Hold
+from bot.rules.encounter.troops import Troop
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import MAX_STAKES, Action, Actor, Step
 from bot.rules.value import remembered
@@ -41,9 +43,12 @@ class Turns(Standoff):
 
     def senses_something(self, party: Party, who: int) -> bool:
         """Say whether a character is ahead of every foe, and has detected none."""
-        foes = [troop.id for troop in self.troops]
-        unseen = all(who in self.unseen.get(foe, ()) for foe in foes)
-        return unseen and not any(foe in self.tracker.seasoned for foe in foes)
+        unseen = all(who in self.unseen_by(party, troop.id) for troop in self.troops)
+        earlier = takewhile(lambda other: other != who, self.order(party))
+        return unseen and all(other > 0 for other in (*earlier, *self.tracker.seasoned))
+
+    def may_avoid_a_backstab(self, character: Character) -> bool:
+        return character.kit.calling in ("scout", "barbarian", "monk")
 
     def is_out(self, character: Character) -> bool:
         return character.dead or not character.conscious(self.settings)
@@ -51,7 +56,7 @@ class Turns(Standoff):
     @remembered
     def fallen(self, party: Party) -> list[Character]:
         """List the players' characters who can do nothing just now."""
-        fought = (c for c in party.characters if c.dead and c.id in self.tracker.seasoned)
+        fought = (c for c in party.characters if c.dead and c.id in self.met)
         return [
             character
             for character in (*self.cast(party), *fought)
@@ -98,7 +103,7 @@ class Turns(Standoff):
                 up, hold = self._whose_turn(), tracker.hold_of(action.who)
                 self.require(bool(hold and not hold.stepping_in and self._can_act(party, hold.who)))
                 self.must_run(party, actor, action.who)
-                if action.who in self.unseen.get(up, ()):
+                if action.who in self.unseen_by(party, up):
                     raise Refusal(TurnReason.FROM_HIDING, name=self.name_of(party, action.who))
             case UseSpare():
                 self._whose_turn()
@@ -134,13 +139,10 @@ class Turns(Standoff):
         match action:
             case EndTurn():
                 spare = [*tracker.spare, *[up] * action.spare]
-                # To act is to be noticed, and a say in the foes' move is used up by one.
-                unseen = {who: by for who, by in self.unseen.items() if who != up}
+                # A say in the foes' move is used up by one, and to act is to be noticed.
                 lent = {c: runs for c, runs in self.stand_ins.items() if runs or up > 0}
-                step = did(
-                    "ended", up, tracker=tracker.but(spare=spare), unseen=unseen, stand_ins=lent
-                )
-                return step.then(step.scene._next_turn(party))
+                step = did("ended", up, tracker=tracker.but(spare=spare), stand_ins=lent)
+                return step.then(step.scene._in_the_open(up)._next_turn(party))
             case HoldTurn():
                 triggered = self.settings.ready == "trigger"
                 words = names.tidy(action.words, "trigger", MAX_STAKES, required=triggered)
@@ -156,8 +158,8 @@ class Turns(Standoff):
                 by_dice = dice if self.settings.spare_order == "d20" else None
                 return did("used_spare", action.who, tracker=tracker.moving(action.who, by_dice))
             case GiveTurn():
-                # Whoever was up has yet to go.
-                back = tracker.between_turns().but(acted=[w for w in tracker.acted if w != up])
+                interrupted = [up] * bool(up and not tracker.extra)
+                back = tracker.between_turns().but(cutting_in=[*interrupted, *tracker.cutting_in])
                 late = {who: rounds for who, rounds in self.late.items() if who != action.who}
                 cleared: Self = self.but(tracker=back, late=late, lately=())
                 scene = cleared._begin_turn(party, action.who).scene
@@ -190,7 +192,7 @@ class Turns(Standoff):
 
     def _can_act(self, party: Party, who: int) -> bool:
         able = [each.id for group in (self.able(party), self.known) for each in group]
-        return who in able and who not in self.stunned
+        return who in able and who not in self.stunned and not self.loses_the_round(who)
 
     def _sits_out(self, who: int) -> bool:
         return self._lurks(who) or self.loses_the_round(who) or self.on_the_way(who)
@@ -202,12 +204,14 @@ class Turns(Standoff):
         tracker, order = self.tracker.between_turns(), self.order(party)
         scene = self.but(tracker=tracker, lately=() if clear_news else self.lately)
         holds = [hold for hold in tracker.holds if hold.who in order]
-        if stepping_in := [hold.who for hold in holds if hold.stepping_in]:
-            return scene._begin_turn(party, stepping_in[0])
-        waiting = [who for who in order if who not in tracker.acted]
-        for n, who in enumerate(waiting):
-            if not self._sits_out(who):
-                return scene._begin_turn(party, who, *waiting[:n])
+        early = [*tracker.cutting_in, *(hold.who for hold in holds if hold.stepping_in)]
+        if who := next((who for who in early if who in order), None):
+            return scene._begin_turn(party, who)
+        for who in order:
+            if tracker.is_due(who) and not self._sits_out(who):
+                return scene.but(tracker=tracker.but(count=tracker.rank(who)))._begin_turn(
+                    party, who
+                )
         if holds and self.settings.ready == "delay":  # a trigger that has not come is lost
             return scene._begin_turn(party, holds[0].who)
         step = Step(scene, party)
@@ -220,7 +224,7 @@ class Turns(Standoff):
 
     def _next_round(self, party: Party, *, reroll: bool) -> Step[Self]:
         tracker = self.tracker.between_turns()
-        tracker = tracker.but(round=tracker.round + 1, acted=(), holds=())
+        tracker = tracker.but(round=tracker.round + 1, count=(), acted=(), cutting_in=(), holds=())
         shocks = {who: shock for who, shock in self.shocks.items() if shock.round >= tracker.round}
         step = Step(self.but(tracker=tracker, shocks=shocks), party)
         for character in self.cast(party):
@@ -233,7 +237,12 @@ class Turns(Standoff):
             return Step(step.scene._entering("initiative", tracker=unplaced), party, step.events)
         return step.then(step.scene._next_turn(party, clear_news=False))
 
-    def _begin_turn(self, party: Party, who: int, *passed: int) -> Step[Self]:
-        scene = self.but(tracker=self.tracker.giving(who, passed))
+    def _begin_turn(self, party: Party, who: int) -> Step[Self]:
+        scene = self.but(tracker=self.tracker.giving(who), met=sorted({*self.met, who}))
         hidden = who < 0 and self.troop(who).hidden
-        return scene._reveal(party, who) if hidden else Step(scene, party)
+        return scene._reveal(party, who, "struck") if hidden else Step(scene, party)
+
+    def _split(self, troop: Troop) -> Self:
+        scene = super()._split(troop)
+        parts = [part.id for part in scene.troops[len(self.troops) :]]
+        return scene.but(shocks=shared(self.shocks, troop.id, parts))

@@ -118,12 +118,15 @@ class Fight:
     def remove(self, who):
         return self._took(self.scene.follow(self.party.without(who)))
 
-    def pause(self, *returning):
-        self.scene = self.scene.paused_for(Evasion, returning)
+    def pause(self):
+        self.scene = self.scene.paused_for(Evasion)
         return self
 
-    def resume(self, *departed):
-        return self._took(self.scene.resumed(self.party, departed).settled())
+    def resume(self, *departed, **ends):
+        """End a chase in which some got away, and others met the ends under their letters."""
+        ends = {self.name(who): "clear" for who in departed} | ends
+        chase = _chase(self, [(c, ends[c.name]) for c in self.party.characters if c.name in ends])
+        return self._took(self.scene.resumed(self.party, chase).settled())
 
     def name(self, who):
         return self.party.get(who).name if who > 0 else self.scene.troop(who).creature.name
@@ -162,7 +165,7 @@ class Fight:
         }
 
     def unseen_by(self, who):
-        return self.names(self.scene.unseen.get(who, ()))
+        return self.names(self.scene.unseen_by(self.party, who))
 
 
 def under_way(order="ABX", **options):
@@ -174,11 +177,18 @@ def under_way(order="ABX", **options):
 def after_a_chase(*ends, **settings):
     """Begin the fight that follows a chase. Each end is an `End`, or the fields of a `Fate`."""
     fight = Fight(_HEROES[: len(ends)] + "X", **settings)
-    fates = [
-        Fate(character=c.id, name=c.name, **(end if isinstance(end, dict) else {"end": end}))
-        for c, end in zip(fight.party.characters, ends, strict=True)
-    ]
+    chase = _chase(fight, zip(fight.party.characters, ends, strict=True))
     shared = {"settings": fight.scene.settings, "situation": fight.scene.situation, "seed": 0}
-    chase = Evasion(**shared, fates=fates, ending=Ending(result="caught", why="rolls"))
     fight.scene = Encounter(**shared, **Encounter.carried_over(chase)).begin(fight.party, GM).scene
     return fight
+
+
+def _chase(fight, ends):
+    fates = [
+        Fate(character=c.id, name=c.name, **(end if isinstance(end, dict) else {"end": end}))
+        for c, end in ends
+    ]
+    scene, ending = fight.scene, Ending(result="caught", why="rolls")
+    return Evasion(
+        settings=scene.settings, situation=scene.situation, seed=0, fates=fates, ending=ending
+    )

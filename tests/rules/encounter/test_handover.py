@@ -133,8 +133,5 @@ def test_it_catches_up_with_the_party_only_on_resuming():
     assert (fight.resume().up, list(fight.owed)) == ("B", ["C"])
 
 
-def test_it_ends_if_everyone_ran_and_undoing_that_restores_it():
-    fight = under_way(positions="bands").move("engage", X)
-    before = fight.scene
-    assert fight.pause().resume(A, B).scene.result == "gone"
-    assert fight.pause(A, B).resume().scene == before
+def test_it_ends_if_everyone_ran():
+    assert under_way().pause().resume(A, B).scene.result == "gone"

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.rules.encounter.actions import AllowSkill, Conclude, Declare, GiveTurn, RollAgain
-from bot.rules.encounter.opening import HIDE, INITIATIVE, OpeningReason
+from bot.rules.encounter.opening import HIDE
+from bot.rules.encounter.ordering import INITIATIVE, OrderReason
 from bot.rules.rolls.actions import RollOne
 from bot.rules.scene import SceneReason
 from tests.rules.encounter.fight import A, B, Fight, X, Y, Z, under_way
@@ -56,7 +57,7 @@ def test_identical_foes_share_a_roll_unless_they_are_split():
 
 
 def test_foes_who_have_had_their_turn_do_not_get_another_by_splitting():
-    assert under_way("XA", X={"count": 2}).end().direct(X, "split", 2).turns(4) == "A|XAX"
+    assert under_way("XA", X={"count": 2}).end().direct(X, "split").turns(4) == "A|XXA"
 
 
 @pytest.mark.parametrize(
@@ -158,7 +159,7 @@ def test_every_foe_in_a_group_counts_towards_the_merging():
 
 def test_sides_can_roll_perception_but_nobody_their_own_skill():
     fight = Fight("AX", initiative="sides", initiative_roll="perception", A={"perception": 4})
-    assert fight.refusal(AllowSkill(character=A, skill="arcana")) is OpeningReason.BY_SIDES
+    assert fight.refusal(AllowSkill(character=A, skill="arcana")) is OrderReason.BY_SIDES
     assert fight.attack().roll(10, 10).totals == {"A": 14, "X": 10}
 
 

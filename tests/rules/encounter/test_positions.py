@@ -97,7 +97,7 @@ def test_an_engagement_ends_when_either_falls():
 
 def test_splitting_foes_keeps_their_engagements():
     fight = banded(X={"count": 2}).move("engage", X).end().move("engage", X, target_member=2)
-    fight.direct(X, "split", 5)
+    fight.direct(X, "split")
     assert (bands(fight, X), bands(fight, Y)) == (["engaged", "nearby"], ["nearby", "engaged"])
 
 

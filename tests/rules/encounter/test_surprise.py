@@ -117,7 +117,7 @@ def test_a_newcomer_costs_its_victims_their_next_turn():
 def test_a_character_who_comes_late_can_surprise_the_foes():
     fight = under_way("XAB").end(3).join("C").do(Surprise(ambush="party"))
     assert list(fight.owed) == ["C"]
-    assert fight.roll(14, 13).turns(8) == "XACB|ACB|X"
+    assert fight.roll(14, 13).turns(8) == "XCAB|ACB|X"
 
 
 def test_those_who_have_had_a_turn_surprise_nobody():

@@ -1,29 +1,35 @@
-"""Where the encounter departs from its rules. Each test expects what the rules call for."""
+"""Splitting, joining, surprising and breaking off, at the moments when each could go wrong."""
 
 import pytest
 
-from bot.rules.chase.actions import CallIt
 from bot.rules.chase.outcome import End
-from bot.rules.chase.pursuit import Pursuit
 from bot.rules.encounter import marching
 from bot.rules.encounter.actions import Drop, GiveTurn, HoldTurn, StepIn, Surprise, UseSpare
 from bot.rules.refusal import BadInput
-from tests.rules.chase.play import Play
 from tests.rules.encounter.fight import A, B, C, Fight, X, Y, after_a_chase, under_way
 from tests.rules.table import party_of
 
 
-def test_a_pursuit_that_leaves_someone_behind_does_not_block_the_fight_at_its_end():
-    fight = under_way().edit(B, hp=0).pause()
-    pursuit = Play(Pursuit, fight.party).do(CallIt(result="caught"))
-    assert pursuit.ends == {End.CLOSED_IN: "A", End.BEHIND: "B"}
-    scene = fight.resume(*pursuit.scene.departed).scene
-    assert scene.over or scene.paused_for(type(scene)) or A not in scene.left_out
+def test_a_fight_is_taken_up_again_where_a_chase_ends_with_its_hidden_foes():
+    fight = Fight(hidden="Y").direct(Y, "lurk").attack(15).roll(18, 15, 12)
+    fight.pause().resume(A="caught", B="caught")
+    assert (fight.scene.tracker.round, list(fight.owed)) == (2, ["A", "B"])
+    assert fight.roll(10, 9, 2, 17, 16).totals == {"X": 17, "Y": 16, "A": 10, "B": 9}
+
+
+def test_one_who_is_caught_breaking_away_stays_in_the_fight_as_it_was():
+    assert under_way().pause().resume(B="overtaken").turns(4) == "ABX|A"
+
+
+def test_those_who_are_late_to_a_fight_that_has_moved_miss_rounds_from_then():
+    late = {"end": End.LATE, "rounds_late": 1}
+    fight = under_way().pause().resume(A="closed_in", B=late).roll(18, 15, 12)
+    assert fight.turns(5) == "AX|ABX"
 
 
 def test_in_2024_a_newcomer_costs_its_victims_their_next_turn_too():
     fight = under_way(edition="2024").add("Y", 11, how="surprising").roll(20, 10)
-    assert fight.turns(3) == "AXY"
+    assert fight.turns(4) == "AYX|A"
 
 
 def test_a_character_killed_before_their_first_turn_is_among_the_fallen():
@@ -33,26 +39,26 @@ def test_a_character_killed_before_their_first_turn_is_among_the_fallen():
 
 def test_surprised_foes_stay_surprised_when_split():
     fight = Fight("AX", footing="unnoticed", X={"count": 2}).attack().roll(18, 15, 9)
-    assert fight.direct(X, "split", 5).turns(2) == "A|A"
+    assert fight.direct(X, "split").turns(2) == "A|A"
 
 
 def test_foes_who_have_yet_to_act_do_not_lose_their_turn_by_splitting():
-    fight = under_way("AX", X={"count": 2}).direct(X, "split", 20)
+    fight = under_way("AX", X={"count": 2}).direct(X, "split")
     assert fight.turns(3) == "AXX"
 
 
 def test_foes_who_hold_their_turn_all_keep_it_when_split():
     fight = under_way("XA", ready="delay", X={"count": 2}).do(HoldTurn())
-    assert fight.direct(X, "split", 20).turns(3) == "AXX"
+    assert fight.direct(X, "split").turns(3) == "AXX"
 
 
 def test_splitting_does_not_show_foes_a_hidden_character():
     fight = Fight("AX", footing="unnoticed", X={"count": 2}).attack().roll(18, 20, 9)
-    assert fight.direct(X, "split", 5).unseen_by(A) == "XX"
+    assert fight.direct(X, "split").unseen_by(A) == "XX"
 
 
 def test_splitting_does_not_make_newcomers():
-    fight = under_way("XA", X={"count": 2}).end().direct(X, "split", 5)
+    fight = under_way("XA", X={"count": 2}).end().direct(X, "split")
     assert not fight.allows(Surprise(ambush="foes"))
 
 
@@ -147,11 +153,6 @@ def test_giving_the_turn_by_mistake_and_back_again_gives_nobody_two():
     assert fight.turns(3) == "BX|A"
 
 
-def test_undoing_one_characters_flight_gives_back_their_turn_and_engagement():
-    fight = under_way(positions="bands").move("engage", X).pause().resume(A).pause(A).resume()
-    assert (fight.up, fight.scene.floor.band(A, X)) == ("A", "engaged")
-
-
 def test_whoever_was_held_in_melee_is_in_the_fight():
     assert after_a_chase(End.OVERTAKEN, End.HELD, End.CLEAR).scene.left_out == (C,)
 
@@ -169,3 +170,18 @@ def test_an_order_that_names_nobody_does_not_wipe_the_saved_one(typed):
 
 def test_empty_ranks_are_not_counted():
     assert marching.reordered(party_of(Esk="10"), "+," * 20 + "Esk").get(A).rank == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "ranks"),
+    [
+        ("ash bo cy", [1, 2, 3]),
+        ("1. Ash 2. Cy", [1, 0, 2]),
+        ("Ash and Bo then Cy", [1, 1, 2]),
+        ("Ash and Bo, Cy", [1, 1, 2]),
+        ("Ash, Bo and Cy", [1, 2, 3]),
+    ],
+)
+def test_an_order_in_plain_words(typed, ranks):
+    party = marching.reordered(party_of(Ash="9", Bo="9", Cy="9"), typed)
+    assert [character.rank for character in party.characters] == ranks
