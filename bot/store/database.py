@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -24,6 +24,7 @@ _DISK_ERRORS = (
 )
 # Only another program can hold the file, such as a backup, and every table waits meanwhile.
 _SECONDS_IF_BUSY = 0.25
+_SECONDS_TO_SETTLE = 5
 
 Clock = Callable[[], float]  # seconds since 1970
 
@@ -78,6 +79,7 @@ class Database:
         self._clock = clock
         self._guilds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._open_since: dict[Transaction, float] = {}
+        self._idle = asyncio.Event()
 
     def now(self) -> int:
         return int(self._clock())
@@ -127,6 +129,16 @@ class Database:
         finally:  # a cancelled task too would leave the transaction open
             del self._open_since[transaction]
             await transaction.close(failed=failed)
+            if not self._open_since:
+                self._idle.set()
+
+    async def settle(self) -> None:
+        """Let transactions finish that nobody is waiting for, such as a gateway event's."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_SETTLE):
+                while self._open_since:
+                    self._idle.clear()
+                    await self._idle.wait()
 
     def _note_failing(self, error: sqlite3.Error | None) -> None:
         if error and not self.failing:
@@ -154,4 +166,8 @@ async def open_database(path: Path, clock: Clock = time.time) -> AsyncIterator[D
             await connection.executescript(
                 "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
             )
-            yield Database(Shared(connection, batches), clock)
+            database = Database(Shared(connection, batches), clock)
+            try:
+                yield database
+            finally:
+                await database.settle()

@@ -56,6 +56,23 @@ def test_three_chases_on_a_phone():
         expect(table.card("gets clear")).to_contain_text("Corin (carried): clear.")
 
 
+def test_an_encounter_leads_to_a_vote_and_back_on_a_phone():
+    with practice_table(PHONE) as table:
+        table.press("An encounter")
+        expect(table.channel).to_contain_text("A goal:")
+        for name in ("Aldric", "Brenna", "Della"):
+            table.play(name).press("Fight")
+        expect(table.channel).not_to_contain_text("A goal:")
+        table.sit("GM").press("GM")
+        table.press("Roll for everyone left")
+        card = table.card("Round 1")
+        assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
+        table.play("Esk").press("Propose to flee")
+        expect(table.card("On hold")).to_be_visible()
+        table.sit("GM").type("/scene end")
+        expect(table.card("Round 1")).to_contain_text("Up:")
+
+
 def test_fear_follows_a_character_into_a_check_on_a_phone():
     with practice_table(PHONE) as table:
         table.type("/morale fear", foes="an ogre")

@@ -29,6 +29,21 @@ async def test_the_backlog_counts_open_transactions_and_times_the_oldest(databas
     assert (count, wait >= 0.02, database.backlog()) == (2, True, (0, 0))
 
 
+async def test_closing_waits_for_a_write_that_nobody_else_does(tmp_path):
+    begun = asyncio.Event()
+
+    async def slow_write():
+        async with database.writing(1) as rows:
+            begun.set()
+            await asyncio.sleep(0.05)
+            return await rows.next_id()
+
+    async with open_database(tmp_path / "db") as database:
+        writing = asyncio.create_task(slow_write())
+        await begun.wait()
+    assert await writing == 1
+
+
 async def test_a_cancelled_transaction_leaves_nothing_behind(database):
     begun = asyncio.Event()
 
