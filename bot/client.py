@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 
 import discord
 from discord import app_commands
@@ -14,9 +15,11 @@ from bot.ui.painter import Painter
 from bot.ui.press import Press
 from bot.ui.router import Router
 from bot.ui.timekeeper import keep_time
+from cogs.battle.cog import BattleCog
 from cogs.campaign.cog import CampaignCog
 from cogs.chase.cog import ChaseCog
 from cogs.check.cog import CheckCog
+from cogs.combat.cog import CombatCog
 from cogs.encounter.cog import EncounterCog
 from cogs.escape.cog import EscapeCog
 from cogs.exhaustion.cog import ExhaustionCog
@@ -31,9 +34,11 @@ from cogs.rulebook.cog import RulebookCog
 from cogs.scene.cog import SceneCog
 
 _COGS = (
+    BattleCog,
     CampaignCog,
     ChaseCog,
     CheckCog,
+    CombatCog,
     EncounterCog,
     EscapeCog,
     ExhaustionCog,
@@ -88,7 +93,7 @@ class _Tree(app_commands.CommandTree["Rearguard"]):
 
 
 class Rearguard(commands.AutoShardedBot):
-    def __init__(self, table: Table, rates: Rates) -> None:
+    def __init__(self, table: Table, rates: Rates, off: Collection[str] = ()) -> None:
         # There is no voice here, so the host need not hear that its libraries are missing.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
@@ -107,6 +112,7 @@ class Rearguard(commands.AutoShardedBot):
         self.table = table
         self.router = Router(Gate(rates, table.backlog))
         self.painter = Painter(self, table)
+        self._off = off
         self._catching_up: asyncio.Task[None] | None = None
         self._keeping_time: asyncio.Task[None] | None = None
 
@@ -117,7 +123,10 @@ class Rearguard(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         for cog in _COGS:
-            await self.add_cog(cog(self.table, self.router, self.painter))
+            await self.add_cog(cog(self.table, self.router, self.painter, self._off))
+        # A cog that is off keeps its views, or its scenes could not be finished, told or moved.
+        for command in self._off:
+            self.tree.remove_command(command)
         self._catching_up = asyncio.create_task(self.painter.catch_up())
 
     async def close(self) -> None:

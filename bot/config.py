@@ -19,6 +19,11 @@ from pydantic import (
 )
 
 DEFAULT_PATH = Path("config.toml")
+# Each is named as its command is. Every scene relies on the rest.
+OPTIONAL_COGS = (
+    *("escape", "chase", "morale", "exhaustion"),
+    *("encounter", "combat", "battle", "check", "roll", "foe", "rules"),
+)
 
 
 class ConfigError(Exception):
@@ -46,6 +51,18 @@ class DiscordConfig(_Section):
         return ids
 
 
+class CogsConfig(_Section):
+    off: frozenset[str] = frozenset()
+
+    @field_validator("off")
+    @classmethod
+    def _optional(cls, typed: frozenset[str]) -> frozenset[str]:
+        names = frozenset(name.strip().lower().removeprefix("/") for name in typed)
+        if not names <= set(OPTIONAL_COGS):
+            raise ValueError("off")
+        return names
+
+
 class LimitsConfig(_Section):
     user_per_minute: StrictInt = Field(default=120, ge=10)
     server_per_minute: StrictInt = Field(default=1200, ge=10)
@@ -63,6 +80,7 @@ class StorageConfig(_Section):
 class Config(_Section):
     discord: DiscordConfig = DiscordConfig()
     storage: StorageConfig = StorageConfig()
+    cogs: CogsConfig = CogsConfig()
     limits: LimitsConfig = LimitsConfig()
     monitoring: MonitoringConfig = MonitoringConfig()
 
@@ -89,6 +107,7 @@ _EXPECTED = {name: f"must be a section, written [{name}]" for name in _KEYS} | {
     "shard_ids": "must be a list like [0, 1] of different numbers, each below `shard_count`",
     "user_per_minute": "must be a whole number from 10, without quotes",
     "server_per_minute": "must be a whole number from 10, without quotes",
+    "off": f'must be a list like ["battle"], from among {", ".join(OPTIONAL_COGS)}',
     "port": "must be a whole number from 1 to 65535, without quotes",
     "host": "must be an address like 127.0.0.1, in quotes",
     "api_url": "must be an http or https address that ends in /api/v10",

@@ -50,7 +50,8 @@ async def run(config: Config) -> None:
         database = await held.enter_async_context(open_database(config.database))
         await _require_our_servers(database, ours)
         rates = Rates(config.limits.user_per_minute, config.limits.server_per_minute)
-        client = await held.enter_async_context(Rearguard(Table(database, FairDice()), rates))
+        client = Rearguard(Table(database, FairDice()), rates, config.cogs.off)
+        await held.enter_async_context(client)
         if config.monitoring.port:
             await _monitor(held, client, database, config)
         identity = f"{token} {ours.api_url} {ours.gateway_url}"

@@ -78,6 +78,13 @@ class Bestiary:
             raise BadInput(ListReason.COUNT, count=total)
         return tuple(groups.values())
 
+    def read_apart(self, text: str) -> list[Foes]:
+        """Read a list whose groups stay as they were typed, such as an army's units."""
+        return [self._foes(each) for each in read_list(names.tidy(text, "list", MAX_TYPED))]
+
+    def knows(self, name: str) -> bool:
+        return self._exact(name) is not None
+
     def complete(self, text: str) -> list[str]:
         """Offer ways to finish the last name in a list, keeping what was typed before it."""
         last = SEPARATOR.split(text)[-1]

@@ -12,6 +12,7 @@ from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.settings import Settings
 from bot.rules.stamina import Rest, Stamina
 from bot.rules.value import Value, remembered
+from bot.rules.wound import Wound
 
 MAX_PARTY = 20
 MAX_NAME = 32
@@ -98,6 +99,7 @@ class Character(Value):
     intoxication: int = Field(default=0, ge=0)
     portions: int = Field(default=0, ge=0)  # of drink, since the last long rest
     odd_spent: int = Field(default=0, ge=0)  # of the budget of +1s, since the last long rest
+    wound: Wound | None = None
     origin: Origin | None = None
 
     @model_validator(mode="after")
@@ -153,7 +155,8 @@ class Character(Value):
         return self.but(stamina=stamina, hp=min(self.hp, most))
 
     def rested(self, rest: Rest) -> Self:
-        rested = self.but(stamina=self.stamina.breathing().rested(rest), terrors=())
+        stamina, wound = self.stamina.breathing(), self.wound and self.wound.rested(rest)
+        rested = self.but(stamina=stamina.rested(rest), terrors=(), wound=wound)
         return rested.but(intoxication=0, portions=0, odd_spent=0) if rest == "long" else rested
 
 

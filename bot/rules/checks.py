@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.rules import drink, exhaustion
-from bot.rules.abilities import Save, Stat
+from bot.rules.abilities import Ability, Save, Stat, modifier
 from bot.rules.character import Character
 from bot.rules.d20 import Bonus, Check
 from bot.rules.settings import OddScores, Settings
@@ -20,7 +20,8 @@ def check(
 ) -> Check:
     level = character.stamina.exhaustion
     ailing = level or character.terrors or character.intoxication or character.poisoned
-    odd = settings.odd_scores != "off" and character.score(stat.ability) % 2 == 1
+    # A foe who stands in as a character has an ID below 0, and no use for an odd score.
+    odd = settings.odd_scores != "off" and character.id > 0 and character.score(stat.ability) % 2
     return _check(
         stat,
         character.modifier(stat),
@@ -34,14 +35,25 @@ def check(
     )
 
 
+def attack(character: Character, ability: Ability, ac: int | None, settings: Settings) -> Check:
+    """Make an attack roll with the bare ability. Whoever calls for it adds the rest."""
+    return check(character, ability, ac, settings).but(
+        name="Attack",
+        modifier=modifier(character.score(ability)),
+        disadvantage=_ailments(character, ability, settings, fear_in_sight=True, attack=True),
+        attack=True,
+        secret_dc=False,
+    )
+
+
 def _ailments(
-    character: Character, stat: Stat, settings: Settings, fear_in_sight: bool
+    character: Character, stat: Stat, settings: Settings, fear_in_sight: bool, attack: bool = False
 ) -> tuple[str, ...]:
     is_check, edition = not isinstance(stat, Save), settings.edition
     level, drunk = character.stamina.exhaustion, character.intoxication
     feared = character.terrors[0].source if character.terrors else None
     ailments = {
-        f"exhaustion {level}": exhaustion.hinders(level, edition, check=is_check),
+        f"exhaustion {level}": exhaustion.hinders(level, edition, check=is_check and not attack),
         f"frightened of {feared}": is_check and fear_in_sight and bool(character.terrors),
         f"intoxication {drunk}": drink.dulls(drunk, stat.ability),
         "poisoned": is_check and (character.poisoned or drink.poisons(character)),

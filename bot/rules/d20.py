@@ -50,6 +50,7 @@ class Check(Value):
     secret_dc: bool = False
     tiers: tuple[int, ...] = ()  # totals at which a success gets better
     fumbles_to: int = 1
+    attack: bool = False  # its DC is an AC, which a natural 20 hits and a natural 1 misses
 
     def plus(
         self,
@@ -100,7 +101,7 @@ class Check(Value):
             return Fraction(1)
         needed = self.dc - self.modifier - sum(bonus.flat for bonus in self.bonuses)
         dice = tuple(bonus.die for bonus in self.bonuses if bonus.die)
-        return _chance(needed, self.edge, dice, coin=self.odd_score == "coin")
+        return _chance(needed, self.edge, dice, self.odd_score == "coin", self.attack)
 
     def _finish(self, faces: Sequence[int], dice: Dice, *, own: bool) -> "Roll":
         added = tuple([bonus.roll(dice) for bonus in self.bonuses])
@@ -128,11 +129,19 @@ class Roll(Value):
     def total(self) -> int:
         if self.typed_total is not None:
             return self.typed_total + self.nudged
-        return (self.natural or 0) + self.check.modifier + sum(self.added) + self._odd
+        return (self.natural or 0) + self.check.modifier + sum(self.added) + self.odd
 
     @property
     def passed(self) -> bool:
-        return self.check.dc is None or self.total >= self.check.dc
+        if self.check.dc is None:
+            return True
+        if self.check.attack and self.natural in (1, 20):
+            return self.critical
+        return self.total >= self.check.dc
+
+    @property
+    def critical(self) -> bool:
+        return self.check.attack and self.natural == 20
 
     @property
     def fumbled(self) -> bool:
@@ -142,12 +151,14 @@ class Roll(Value):
     def one_could_matter(self) -> bool:
         """Say whether +1 might change this, as far as the roller can know."""
         check = self.check
+        if check.attack and self.natural in (1, 20):
+            return False
         if check.dc is None or (check.secret_dc and not self.passed):
             return True
         return self.total + 1 in (check.dc, *check.tiers)
 
     @property
-    def _odd(self) -> bool:
+    def odd(self) -> bool:
         return self.nudged or (self.coin or 0) >= _COIN_WINS_FROM
 
     def first_die(self, dice: Dice) -> int:
@@ -155,10 +166,11 @@ class Roll(Value):
         return self.faces[0] if self.faces else dice.roll(20)
 
     def tossed(self, dice: Dice) -> Self:
-        """Toss the odd score's coin. Under a secret DC it always is, or it would give that away."""
+        """Toss the odd score's coin. An attack always needs it, for its damage."""
         check = self.check
         due = check.odd_score == "coin" and self.coin is None and self.typed_total is None
-        if due and (check.secret_dc or self.one_could_matter):
+        # Under a secret DC, tossing only when it matters would give the DC away.
+        if due and (check.attack or check.secret_dc or self.one_could_matter):
             return self.but(coin=dice.roll(6))
         return self
 
@@ -186,10 +198,11 @@ class Roll(Value):
             terms += [
                 f"{signed(n)} {b.source}" for n, b in zip(self.added, check.bonuses, strict=True)
             ]
-            terms += ["+1 odd score"] * self._odd + ["="]
+            terms += ["+1 odd score"] * self.odd + ["="]
         terms.append(signed(self.total).removeprefix("+"))
         if check.dc is not None:
-            terms += [f"vs {check.dc}"] * (not check.secret_dc) + ["✓" if self.passed else "✗"]
+            against = f"vs AC {check.dc}" if check.attack else f"vs {check.dc}"
+            terms += [against] * (not check.secret_dc) + ["✓" if self.passed else "✗"]
         notes = check.reasons
         notes += [f"rerolled {self.replaced}"] * (self.replaced is not None)
         notes += ["own dice"] * self.own
@@ -201,7 +214,9 @@ def signed(number: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _chance(needed: int, edge: Edge | None, dice: tuple[int, ...], *, coin: bool) -> Fraction:
+def _chance(
+    needed: int, edge: Edge | None, dice: tuple[int, ...], coin: bool, attack: bool
+) -> Fraction:
     extras = Counter({0: 1})
     each_die = [range(1, die + 1) if die > 0 else range(die, 0) for die in dice]
     for faces in each_die + [range(2)] * coin:
@@ -210,7 +225,7 @@ def _chance(needed: int, edge: Edge | None, dice: tuple[int, ...], *, coin: bool
             extras.update({total + face: ways for total, ways in before.items()})
 
     def of_face(or_more: int) -> Fraction:
-        one = Fraction(min(20, max(0, 21 - or_more)), 20)
+        one = Fraction(min(20 - attack, max(int(attack), 21 - or_more)), 20)
         return {None: one, "advantage": 1 - (1 - one) ** 2, "disadvantage": one**2}[edge]
 
     passes = sum(of_face(needed - extra) * ways for extra, ways in extras.items())

@@ -81,6 +81,7 @@ class Entry(TypedDict, total=False):
     calling: str | None
     folk: str | None
     weapon_speed: str | None
+    shield: bool | None
     player: int | None
     no_player: bool | None
     away: bool | None
@@ -146,6 +147,8 @@ def _read(entry: Entry, was: Character | None) -> dict[str, object]:
                 wishes = read["wishes"] = _wishes(wishes, field, typed)
             case "armour" | "senses" | "calling" | "folk" | "weapon_speed":
                 kit = read["kit"] = _kit(kit, field, typed)
+            case "shield":
+                kit = read["kit"] = kit.but(shield=value)
             case "no_player":
                 read |= {"player": None} if value else {}
             case _:

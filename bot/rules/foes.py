@@ -1,6 +1,7 @@
 """Foes: their statistics, their names and their nature."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated
@@ -19,6 +20,7 @@ from bot.rules.character import (
 )
 from bot.rules.stamina import Stamina
 from bot.rules.value import Value
+from bot.rules.wound import Wound
 
 CHALLENGE_RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 MISSING_SPEED = 30
@@ -116,6 +118,7 @@ class Foes(Value):
     count: int | None = Field(ge=1, le=MAX_FOES)  # None for "some": an escape needs no number
     noun: str  # what the table calls them, already singular or plural
     proper: bool = False  # a name such as "Grukk", which takes no article
+    wound: Wound | None = None  # which sets one apart from the rest of its kind
 
     @property
     def at_least(self) -> int:
@@ -137,13 +140,17 @@ class Foes(Value):
             return self.noun
         if self.count > 1:
             return f"{self.count} {self.noun}"
-        article = "an" if re.match(r"(?!uni)[aeiou]", self.noun, re.IGNORECASE) else "a"
-        return self.noun if self.proper else f"{article} {self.noun}"
+        article = "an" if re.match(r"(?!uni)[aeiou]", self._described, re.IGNORECASE) else "a"
+        return self.noun if self.proper else f"{article} {self._described}"
+
+    @property
+    def _described(self) -> str:
+        return f"wounded {self.noun}" if self.wound else self.noun
 
     @property
     def definite(self) -> str:
         """Say "the goblins" or "the ogre"."""
-        return self.noun if self.proper else f"the {self.noun}"
+        return self.noun if self.proper else f"the {self._described}"
 
     @property
     def title(self) -> str:
@@ -154,6 +161,16 @@ class Foes(Value):
     def brief(self) -> str:
         """Say "the dragon" for an adult red one that has been mentioned already."""
         return self.noun if self.proper else f"the {_TAIL.split(self.noun)[0].split()[-1]}"
+
+
+def together(groups: Iterable[Foes]) -> tuple[Foes, ...]:
+    """Count foes of the same kind as one group, but for the wounded."""
+    kinds: dict[object, Foes] = {}
+    for n, foes in enumerate(groups):
+        kind = n if foes.wound else (foes.creature.name, foes.creature.cr)
+        both = min(MAX_FOES, foes.at_least + kinds[kind].at_least) if kind in kinds else None
+        kinds[kind] = kinds[kind].numbering(both) if both else foes
+    return tuple(kinds.values())
 
 
 _TAIL = re.compile(r"( of | \()")

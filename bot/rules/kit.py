@@ -1,4 +1,4 @@
-"""What a character wears and is, as far as surprise by d6 and initiative each round care."""
+"""What a character wears and is, as far as the house rules care."""
 
 from typing import Literal
 
@@ -16,6 +16,7 @@ Folk = Literal["elf", "goblin"]  # half-elves and gnomes count as elves
 
 class Kit(Value):
     armour: Armour | None = None  # not said, which changes no roll
+    shield: bool = False  # counted in their AC
     great_helm: bool = False
     keen_senses: int = Field(default=0, ge=0, le=2)
     calling: Calling | None = None

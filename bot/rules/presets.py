@@ -5,7 +5,7 @@ from enum import StrEnum
 from bot.rules.settings import Settings
 
 # How a table meets and whom it trusts are no matter of taste in rules.
-_LEFT_ALONE = frozenset({"edition", "pace", "odds", "dcs", "own_dice"})
+_LEFT_ALONE = frozenset({"edition", "pace", "odds", "dcs", "acs", "own_dice"})
 
 
 class Preset(StrEnum):
@@ -39,6 +39,8 @@ _BUNDLES = {
         held_spells="free",
         spare_movement="free",
         positions="bands",
+        armour_dex="reduced",
+        casualties="on",
     ),
 }
 

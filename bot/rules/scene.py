@@ -83,6 +83,12 @@ class Action(Value):
     at_any_prompt: ClassVar[bool] = False  # it means the same whatever is being asked by now
 
 
+class Meanwhile(Action):
+    """Something that does not answer what the card is asking, and so never comes too late."""
+
+    at_any_prompt: ClassVar[bool] = True
+
+
 class Event(Value):
     """Something that happened, for the journal."""
 
@@ -118,6 +124,8 @@ class Scene(Value):
     kind: ClassVar[str]
     beside: ClassVar[bool] = False  # it can run during the channel's own scene
     once_a_card: ClassVar[bool] = False  # a second press of the button that starts it is refused
+    can_wait: ClassVar[bool] = False  # it goes on hold for a scene of another kind
+    afresh: ClassVar[bool] = False  # it takes no foes, place or stakes from the last scene
     actions: ClassVar[TypeAdapter[Any]]
     events: ClassVar[TypeAdapter[Any]]
 
@@ -128,6 +136,7 @@ class Scene(Value):
     left_out: tuple[int, ...] = ()
     follows: int | None = None  # the scene from whose card it was started
     interrupting: bool = False  # another is paused until it ends
+    on_hold: bool = False  # play has moved on to a scene that paused it, for now or for good
     secret: bool = False  # it has no card, and players never learn of it
 
     @property
@@ -157,8 +166,7 @@ class Scene(Value):
         """Give the scene that this one has turned into, which starts as it ends."""
         return None
 
-    @property
-    def handed_on(self) -> Situation:
+    def handed_to(self, kind: type["Scene"]) -> Situation:
         """Give what a scene that follows from this one starts with."""
         return self.situation
 
@@ -170,16 +178,12 @@ class Scene(Value):
 
     @property
     def paused(self) -> bool:
-        return False
-
-    @property
-    def overtaken(self) -> bool:
-        """Say whether play has moved on to a scene that paused this one, for now or for good."""
-        return False
+        return self.on_hold and not self.over
 
     def paused_for(self, kind: type["Scene"]) -> Self | None:
         """Make way for another scene, if this one can wait."""
-        return None
+        waits = self.can_wait and kind is not type(self) and not self.over
+        return self.but(on_hold=True) if waits else None
 
     @property
     def departed(self) -> tuple[int, ...]:
@@ -187,7 +191,10 @@ class Scene(Value):
         return ()
 
     def resumed(self, party: Party, interruption: "Scene") -> Step[Self]:
-        return Step(self, party)
+        """Go on, without whoever has departed. If that is everyone, it stays on hold for good."""
+        scene = self.but(left_out=tuple(dict.fromkeys([*self.left_out, *interruption.departed])))
+        deserted = bool(interruption.departed) and not scene.cast(party)
+        return Step(scene.but(on_hold=deserted), party)
 
     def unprompted(self, party: Party) -> Action | None:
         """Give any action that follows from starting the scene, with nobody to ask."""

@@ -34,6 +34,11 @@ class Settings(Value):
     spare_movement: Literal["off", "free", "reaction", "players"] = "off"
     spare_order: Literal["waited", "d20"] = "waited"
     positions: Literal["off", "bands"] = "off"
+    armour_dex: Literal["standard", "reduced"] = "standard"
+    monster_ac: Literal["written", "dex", "con", "both"] = "written"
+    acs: SeenBy = "gm"  # the foes'
+    stand_damage: Literal["both", "spells"] = "both"
+    casualties: Literal["off", "on"] = "off"
     # The one setting that is read from the campaign, so that a live scene can go on by post.
     pace: Literal["live", "6h", "12h", "24h", "48h", "72h"] = "live"
 

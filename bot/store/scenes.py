@@ -189,7 +189,7 @@ async def live(database: Database) -> list[tuple[int, int]]:
 async def _outlasting(rows: Rows, last: SceneRecord | None) -> SceneRecord | None:
     """Give the scene that went on after an interruption, although it has the older ID."""
     if last and last.scene.over and last.interrupts and (below := await get(rows, last.interrupts)):
-        return last if below.scene.overtaken else below
+        return last if below.scene.on_hold else below
     return last
 
 

@@ -72,12 +72,12 @@ class Scenes:
                     raise Refusal(PlayReason.BUSY)
                 if previous and kind.once_a_card and _is_repeat(previous.scene, options):
                     raise Refusal(PlayReason.ALREADY)
-                situation = before.scene.handed_on
+                situation = before.scene.handed_to(kind)
                 options = kind.carried_over(before.scene) | options
             elif foes and foes.strip():
                 situation = Situation(foes=(await bestiary_for(rows, seat)).read(foes))
             elif (last := below or await scenes.in_play(rows, caller.channel)) and (
-                last.campaign_id == campaign.id
+                last.campaign_id == campaign.id and not kind.afresh
             ):
                 situation = last.scene.situation
             if below:
@@ -135,6 +135,12 @@ class Scenes:
                 raise Refusal(SceneReason.OVER)
             _require_prompt(record, prompt)
         return Sitting(record, seat.campaign, seat.party), seat.actor
+
+    async def in_play(self, caller: Caller) -> SceneRecord | None:
+        """Find the scene whose foes the channel is facing, or last faced."""
+        async with self._database.reading(caller.guild) as rows:
+            seat, record = await take_seat(rows, caller), await scenes.in_play(rows, caller.channel)
+        return record if record and record.campaign_id == seat.campaign.id else None
 
     async def behind_the_screen(
         self, caller: Caller, scene_id: int

@@ -77,7 +77,7 @@ def _wound_back(record: SceneRecord, scene: Scene) -> SceneRecord:
 
 async def _pause_again(rows: Rows, record: SceneRecord) -> list[int]:
     below = await scenes.get(rows, record.interrupts) if record.interrupts else None
-    if below is None or (below.scene.stopped and below.scene.overtaken):
+    if below is None or (below.scene.stopped and below.scene.on_hold):
         return []
     entry, last = (
         await journal.last_undoable(rows, below),

@@ -30,6 +30,7 @@ class Route(StrEnum):
     REST = "rest"
     FEAR = "fear"
     FIGHT = "fight"
+    BATTLE = "battle"
     START = "start"
 
 

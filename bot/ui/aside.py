@@ -49,6 +49,9 @@ class AsideView(SceneView[A]):
     def next_steps(self, stage: Stage[A]) -> list[Button]:
         return []
 
+    def footer(self, stage: Stage[A]) -> list[Button]:
+        return stage.footer
+
     def secrets(self, stage: Stage[A], gm: Actor) -> Sequence[Block]:
         """Add to the GM's panel."""
         return []
@@ -79,7 +82,7 @@ class AsideView(SceneView[A]):
             blocks += self.result(stage) if scene.done else [md("The GM called it off.")]
             if scene.changes:
                 blocks += [Divider(), sheet_changes(scene.changes, scene.settings)]
-            blocks += [*rolling.questions(stage), [*self.next_steps(stage), *stage.footer]]
+            blocks += [*rolling.questions(stage), [*self.next_steps(stage), *self.footer(stage)]]
         else:
             rollers = [call.character for call in scene.calls(stage.party) if call.character]
             undecided = scene.undecided(stage.party)
@@ -92,7 +95,7 @@ class AsideView(SceneView[A]):
                 self.buttons(stage),
                 *one_at_a_time(stage, self._each(undecided)),
                 *rolling.questions(stage),
-                stage.footer,
+                self.footer(stage),
             ]
         tone = Tone.ACTING if not scene.over else Tone.QUIET if scene.stopped else Tone.DONE
         return Picture(Card(blocks, tone), calls(asked))

@@ -1,12 +1,14 @@
 """Plain descriptions of messages and forms. Cogs make these, and `render` makes them Discord's."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Literal
 
 from bot.ui.address import Address
 from bot.ui.text import Markdown
+
+Style = Literal["primary", "secondary", "success", "danger"]
 
 
 class Tone(Enum):
@@ -20,7 +22,7 @@ class Tone(Enum):
 class Button:
     label: str
     address: Address
-    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+    style: Style = "secondary"
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,16 @@ class Card:
 
     def plus(self, *blocks: Block) -> "Card":
         return Card([*self.blocks, *blocks], self.tone, self.pings)
+
+    def without(self, routes: Container[str]) -> "Card":
+        """Drop the buttons that lead to these routes."""
+        blocks = [
+            [b for b in block if b.address.route not in routes]
+            if isinstance(block, list)
+            else block
+            for block in self.blocks
+        ]
+        return replace(self, blocks=blocks)
 
     def in_words(self) -> "Card":
         return replace(self, blocks=[b for b in self.blocks if not isinstance(b, Image)])

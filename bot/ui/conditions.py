@@ -9,6 +9,7 @@ from bot.rules.d20 import signed
 from bot.rules.names import listed
 from bot.rules.settings import Settings
 from bot.rules.stamina import Rest
+from bot.ui import wounds
 from bot.ui.address import Address, Route
 from bot.ui.card import Button
 from bot.ui.stage import Stage
@@ -29,6 +30,8 @@ def listed_for(character: Character, settings: Settings) -> Markdown:
         told[f"Frightened of {sources}"] = "disadvantage on checks and attacks while in sight"
     if character.poisoned or drink.poisons(character):
         told["Poisoned"] = "disadvantage on checks and attacks"
+    if character.wound:
+        told["Old wound"] = wounds.state(character.wound)
     return lines(tiredness(character, settings), *map(_line, told, told.values()))
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
@@ -12,15 +12,16 @@ from discord.ext import commands
 from bot.bestiary import bestiary
 from bot.rules import cast, names
 from bot.rules.bestiary import MAX_TYPED
-from bot.rules.refusal import Refusal
-from bot.rules.scene import Scene, Terrain
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Action, Scene, Terrain
 from bot.table import Table
 from bot.table.commit import Played
 from bot.table.seat import Seat, reading_a_button
+from bot.ui.address import Route
 from bot.ui.card import Card, Form, Tone, say
 from bot.ui.gate import HEAVY
 from bot.ui.painter import Painter, stage_of
-from bot.ui.panel import panel
+from bot.ui.panel import panel, recount
 from bot.ui.press import Press, caller_of
 from bot.ui.render import MAX_OPTIONS
 from bot.ui.router import Handler, Router
@@ -33,14 +34,27 @@ Method = TypeVar("Method", bound=Callable[..., Awaitable[Card | Form | None]])
 Choices = list[app_commands.Choice[str]]
 
 
+class _Reason(Reason):
+    SWITCHED_OFF = "The bot's host has switched that off. `/help` lists what there is."
+
+
 class Feature(commands.Cog):
-    def __init__(self, table: Table, router: Router, painter: Painter) -> None:
+    def __init__(
+        self, table: Table, router: Router, painter: Painter, off: Collection[str]
+    ) -> None:
         self.table = table
         self.router = router
         self.painter = painter
+        self.off = off  # the commands that the host has switched off
+        before = set(router.buttons)
         for name, method in inspect.getmembers(type(self), inspect.iscoroutinefunction):
             for register in getattr(method, "registrations", ()):
                 register(router, getattr(self, name))
+        if any(command.name in off for command in self.get_app_commands()):
+            # Other cogs' cards lead here by these. Its own let a scene that is open be finished.
+            for route in (router.buttons.keys() - before) & set(Route):
+                router.buttons[route] = _switched_off
+                painter.withdrawn.add(route)
 
     async def seat_for_autocomplete(self, interaction: discord.Interaction) -> Seat | None:
         try:
@@ -93,18 +107,29 @@ class Feature(commands.Cog):
             await self.tell_the_gm(press, played)
         return played
 
+    async def play_as_gm(self, press: Press, scene_id: int, prompt: int, action: Action) -> None:
+        """Take the step that a GM's command asks for, and answer with their panel."""
+        played = await self.table.scenes.play(press.caller, scene_id, prompt, dict(action))
+        news = recount(self.painter.views[played.scene.kind], played.events)
+        await self.painter.report(press, played.outdated, await self.panel(press, scene_id, news))
+
     async def panel(self, press: Press, scene_id: int, news: Markdown | None = None) -> Card:
         sitting, gm, undoable = await self.table.scenes.behind_the_screen(press.caller, scene_id)
         view, stage = self.painter.views[sitting.record.scene.kind], stage_of(sitting, panel=True)
-        return await self.painter.drawn(
+        drawn = await self.painter.drawn(
             press.guild, view.laborious(stage), lambda: panel(view, stage, gm, undoable, news)
         )
+        return drawn.without(self.painter.withdrawn)
 
     async def tell_the_gm(self, press: Press, played: Played) -> None:
         """Show a scene's part of the panel unasked."""
         sitting, gm, _ = await self.table.scenes.behind_the_screen(press.caller, played.outdated[0])
         blocks = self.painter.views[played.scene.kind].panel(stage_of(sitting, panel=True), gm)
-        await press.private(Card(blocks, Tone.QUIET))
+        await press.private(Card(blocks, Tone.QUIET).without(self.painter.withdrawn))
+
+
+async def _switched_off(_: Press) -> None:
+    raise Refusal(_Reason.SWITCHED_OFF)
 
 
 def command(

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,6 +17,7 @@ from bot.table.scenes import PlayReason
 from bot.ui.card import Card, say
 from bot.ui.easel import UNREACHABLE, Easel, Forbidden
 from bot.ui.press import Press
+from bot.ui.scenery import on_hold
 from bot.ui.showing import Also, Showing
 from bot.ui.stage import Picture, SceneView, Stage
 from bot.ui.text import md
@@ -42,6 +44,7 @@ class Painter:
 
     def __init__(self, client: discord.Client, table: Table) -> None:
         self.views: dict[str, SceneView[Any]] = {}
+        self.withdrawn: set[str] = set()  # the routes of buttons that the host has switched off
         self.wall = Wall(table.scenes)
         self.behind: dict[Key, asyncio.Task[None]] = {}  # each waits to try its card again
         self._failed: set[Key] = set()  # since that was last tried
@@ -139,7 +142,14 @@ class Painter:
 
     async def picture(self, guild: int, sitting: Sitting) -> Picture:
         view, stage = self.views[sitting.record.scene.kind], stage_of(sitting)
-        return await self.drawn(guild, view.laborious(stage), lambda: view.picture(stage))
+        if stage.scene.paused:
+            return Picture(on_hold(stage))
+        picture = await self.drawn(guild, view.laborious(stage), lambda: view.picture(stage))
+        return (
+            replace(picture, card=picture.card.without(self.withdrawn))
+            if self.withdrawn
+            else picture
+        )
 
     async def drawn(self, guild: int, laborious: bool, draw: Callable[[], T]) -> T:
         """Draw something. If that is slow it gets a thread, of which a server has only one."""

@@ -16,6 +16,7 @@ UNDO = "undo"
 END = "end"
 
 _MOST_RECOUNTED = 3
+_ON_HOLD = md("This is on hold. The next card's **GM** button runs that scene.")
 
 
 def panel(
@@ -37,7 +38,8 @@ def panel(
     top = lines(
         md("### Behind the screen"), news, at_deaths_door(stage.party, stage.scene.settings)
     )
-    return Card([top, *view.panel(stage, gm), Divider(), last, buttons], Tone.QUIET)
+    own = [_ON_HOLD] if stage.scene.paused else view.panel(stage, gm)
+    return Card([top, *own, Divider(), last, buttons], Tone.QUIET)
 
 
 def recount(view: SceneView[Any], events: Sequence[Event]) -> Markdown:

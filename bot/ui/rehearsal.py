@@ -30,7 +30,7 @@ def rehearse(archive: Archive, views: Mapping[str, SceneView[Any]]) -> None:
             view.recap(stage)
             if not chapter.scene.over:
                 for scene in (chapter.scene, *chapter.earlier[-_EARLIER_TRIED:]):
-                    _play(view, replace(stage, scene=scene.follow(party).scene))
+                    _play(view, replace(stage, scene=scene.but(on_hold=False).follow(party).scene))
             elif n > len(chapters) - _LATEST_DRAWN:
                 view.picture(stage)
 

@@ -1,6 +1,5 @@
 """How a round of rolls looks, in any scene: its lines, buttons, forms and GM's controls."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -31,6 +30,7 @@ from bot.rules.rolls.scene import Rolling, RoundReason
 from bot.rules.scene import MAX_WORDS, Actor, Event
 from bot.rules.value import remembered
 from bot.table.seat import SeatReason
+from bot.ui import text
 from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField, TickField
 from bot.ui.roster import INSPIRED, inspiration
 from bot.ui.scenery import Summons
@@ -59,7 +59,7 @@ def preview(check: Check, *, with_dc: bool = False) -> str:
         amount = f"{signed(bonus.die)[0]}d{abs(bonus.die)}" if bonus.die else signed(bonus.flat)
         terms.append(f"{amount} {bonus.source}")
     if with_dc and check.dc is not None and not check.secret_dc:
-        terms.append(f"DC {check.dc}")
+        terms.append(f"{'AC' if check.attack else 'DC'} {check.dc}")
     reasons = f" ({'; '.join(check.reasons)})" if check.reasons else ""
     return ", ".join(terms) + reasons
 
@@ -70,12 +70,8 @@ def at_dc(scene: Rolling, dc: int) -> str:
 
 @remembered
 def working(rolled: Rolled) -> Markdown:
-    # Markdown strikes a dropped die more cleanly than the combining marks of plain text do.
-    told = re.sub("(?:[0-9]\u0336)+", r"~~\g<0>~~", plain(rolled.roll.working)).replace(
-        "\u0336", ""
-    )
     by = "(by the GM)" if rolled.by_gm else "(rolled at the deadline)" if rolled.absent else ""
-    return join(" ", [Markdown(told), md(by)])
+    return join(" ", [text.working(rolled.roll), md(by)])
 
 
 def line(scene: Rolling, call: Call) -> Markdown:

@@ -8,7 +8,7 @@ from bot.rules.cast import BringBack, LeaveOut
 from bot.rules.character import Character
 from bot.rules.names import listed
 from bot.rules.scene import Action, Actor, Situation
-from bot.ui.card import Menu
+from bot.ui.card import Card, Menu, Tone
 from bot.ui.stage import Call, Stage
 from bot.ui.text import Markdown, join, lines, md, mentions, plain
 
@@ -44,6 +44,11 @@ def waiting_for(users: Iterable[int]) -> Markdown | None:
 def left_out(stage: Stage[Any]) -> Markdown | None:
     names = listed(c.name for c in stage.party.present if c.id in stage.scene.left_out)
     return md("-# Left out: {names}", names=names) if names else None
+
+
+def on_hold(stage: Stage[Any]) -> Card:
+    later = md("If the party stays, this goes on from where it was.")
+    return Card([heading("On hold", stage.scene.situation), later, stage.footer[-1:]], Tone.QUIET)
 
 
 def casting(stage: Stage[Any], gm: Actor) -> list[Menu]:

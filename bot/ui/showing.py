@@ -49,7 +49,7 @@ class Showing:
         old = self.placed.message or self._easel.pressed
         self.placed = self.placed.but(message=old, called=called)
         news = bool(fresh) or self.placed.prompt != record.prompt
-        if record.scene.overtaken:  # it stays above the newer card, and comes down when it resumes
+        if record.scene.on_hold:  # it stays above the newer card, and comes down when it resumes
             news, self._hook.messages_below = False, BURIED_UNDER
         moving = also is Also.MOVE or (news and self._hook.buried)
         if old is None or moving or not await self._easel.edit(old, card):

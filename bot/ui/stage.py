@@ -10,7 +10,7 @@ from bot.rules.character import Party
 from bot.rules.scene import Action, Actor, Event, Scene
 from bot.rules.vote import GM_SEAT
 from bot.ui.address import Address, Route
-from bot.ui.card import Block, Button, Card, Form, Menu, Option
+from bot.ui.card import Block, Button, Card, Form, Menu, Option, Style
 from bot.ui.render import MAX_OPTIONS
 from bot.ui.text import Markdown
 
@@ -44,6 +44,13 @@ class Stage(Generic[S]):
 
     def ask(self, for_: str) -> Address:
         return self.address(Route.ASK, **{"for": for_})
+
+    def buttons(
+        self, actor: Actor, choices: Iterable[tuple[str, Action]], style: Style = "secondary"
+    ) -> list[Button]:
+        """Make a button for each of those actions that the rules would allow."""
+        allowed = (c for c in choices if self.scene.allows(self.party, actor, c[1]))
+        return [Button(label, self.play(action), style) for label, action in allowed]
 
     def menus(
         self, placeholder: str, actor: Actor, choices: Iterable[tuple[str, Action]]
@@ -82,6 +89,11 @@ class Stage(Generic[S]):
             return [gm]
         join = Address.to(Route.JOIN, scene=self.scene_id, campaign=self.campaign_id)
         return [self.correction(), Button("Join", join), gm]
+
+    @property
+    def back(self) -> Button:
+        """Lead from a page of the GM's panel to its front."""
+        return Button("Back", Address.to(Route.GM, scene=self.scene_id))
 
     def correction(self, label: str = "Correct HP", character: int | None = None) -> Button:
         place = Address.to(Route.CORRECT, scene=self.scene_id, campaign=self.campaign_id)

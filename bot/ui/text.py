@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.rules import names
+from bot.rules.d20 import Roll
 from bot.rules.refusal import Refusal
 
 _MARKS = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|:(?=\w+:)")
@@ -55,6 +56,12 @@ def moment(at: int) -> Markdown:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def working(roll: Roll) -> Markdown:
+    """Spell out a roll. Markdown strikes a dropped die more cleanly than combining marks do."""
+    struck = re.sub("(?:[0-9]\u0336)+", r"~~\g<0>~~", plain(roll.working))
+    return Markdown(struck.replace("\u0336", ""))
 
 
 def file_stem(name: str) -> str:

@@ -160,13 +160,13 @@ class CampaignCog(Feature):
     async def settings(self, press: Press) -> Card:
         """See or change the campaign's rules"""
         seat = await self.table.campaigns.seat(press.caller)
-        return house_rules.panel(seat.campaign, editable=seat.actor.gm)
+        return house_rules.panel(seat.campaign, off=self.off, editable=seat.actor.gm)
 
     @button(house_rules.SETTING)
     async def _change_setting(self, press: Press) -> None:
         setting, choice = press.text("setting"), press.text("choice")
         campaign, outdated = await self.table.campaigns.configure(press.caller, setting, choice)
-        panel = house_rules.panel(campaign, topics.topic_of(setting), editable=True)
+        panel = house_rules.panel(campaign, topics.topic_of(setting), off=self.off, editable=True)
         await self.painter.report(press, outdated, panel)
 
     @button(house_rules.PRESET)
@@ -175,12 +175,14 @@ class CampaignCog(Feature):
             preset = Preset(press.text("preset"))
         campaign, was = await self.table.campaigns.adopt(press.caller, preset)
         news = house_rules.changes(was, campaign.settings)
-        return house_rules.panel(campaign, editable=True, news=news)
+        return house_rules.panel(campaign, off=self.off, editable=True, news=news)
 
     @button(house_rules.TOPIC)
     async def _turn_to_topic(self, press: Press) -> Card:
         seat = await self.table.campaigns.seat(press.caller)
-        return house_rules.panel(seat.campaign, press.text("topic"), editable=seat.actor.gm)
+        return house_rules.panel(
+            seat.campaign, press.text("topic"), off=self.off, editable=seat.actor.gm
+        )
 
     @remedy
     async def _offer_to_start(self, press: Press, refusal: Refusal) -> Card | None:

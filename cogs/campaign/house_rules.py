@@ -1,5 +1,6 @@
 """The settings panel, a topic at a time."""
 
+from collections.abc import Collection
 from urllib.parse import urlencode
 
 from bot.rules import presets
@@ -8,7 +9,7 @@ from bot.table import Campaign
 from bot.ui.address import Address
 from bot.ui.card import Block, Card, Divider, Menu, Option, Tone
 from bot.ui.text import Markdown, lines, md
-from cogs.campaign.topics import PRESETS, SETTINGS, TOPICS
+from cogs.campaign.topics import NEEDED_BY, PRESETS, SETTINGS, TOPICS
 
 SETTING, TOPIC, PRESET = "setting", "settings", "preset"
 
@@ -16,15 +17,21 @@ _FIRST = next(iter(TOPICS))
 
 
 def panel(
-    campaign: Campaign, topic: str = _FIRST, *, editable: bool, news: Markdown | None = None
+    campaign: Campaign,
+    topic: str = _FIRST,
+    *,
+    off: Collection[str],
+    editable: bool,
+    news: Markdown | None = None,
 ) -> Card:
-    topic, settings = topic if topic in TOPICS else _FIRST, campaign.settings
+    topics = [each for each in TOPICS if not NEEDED_BY.get(each, {""}) <= set(off)]
+    topic, settings = topic if topic in topics else _FIRST, campaign.settings
     blocks: list[Block] = [
         lines(md("### Settings of {name}", name=campaign.name), _matched(settings), news),
         # Under any other topic, a preset would seem to be for that topic alone.
         _presets(campaign) if editable and topic == _FIRST else None,
         Divider(),
-        _topics(campaign, topic),
+        _topics(campaign, topics, topic),
     ]
     for key, setting in TOPICS[topic].items():
         if key in settings.idle:
@@ -71,12 +78,12 @@ def _presets(campaign: Campaign) -> Menu:
     )
 
 
-def _topics(campaign: Campaign, shown: str) -> Menu:
+def _topics(campaign: Campaign, topics: list[str], shown: str) -> Menu:
     def holding(topic: str) -> str:
         idle = campaign.settings.idle
         return ", ".join(setting.label for key, setting in TOPICS[topic].items() if key not in idle)
 
     # None is marked as chosen, or the menu would pass for one more setting.
-    options = [Option(topic, urlencode({"topic": topic}), holding(topic)) for topic in TOPICS]
-    label = f"Topic: {shown} ({list(TOPICS).index(shown) + 1} of {len(TOPICS)})"
+    options = [Option(topic, urlencode({"topic": topic}), holding(topic)) for topic in topics]
+    label = f"Topic: {shown} ({topics.index(shown) + 1} of {len(topics)})"
     return Menu(label, Address.to(TOPIC, campaign=campaign.id), options)

@@ -29,7 +29,7 @@ PRESETS = {
     ),
     Preset.EVERYTHING: (
         "Everything on",
-        "Old school, plus range bands, delays, leftover movement and the dice and HP variants",
+        "Old school, plus range bands, delays, leftover moves and the dice, HP and armour variants",
     ),
 }
 
@@ -202,8 +202,64 @@ TOPICS = {
             {"waited": "Longest wait", "d20": "Highest d20"},
         ),
     },
+    "Combat": {
+        "armour_dex": Setting(
+            "Dexterity in armour",
+            {
+                "standard": "Medium armour caps it at +2, and heavy armour ignores it",
+                "reduced": "Medium armour takes 3 off the bonus, and heavy armour 5",
+            },
+        ),
+        "monster_ac": Setting(
+            "Monster AC",
+            {
+                "written": "Whatever the stat block says",
+                "dex": "Monsters add their Dexterity bonus to it",
+                "con": "Monsters add their Constitution bonus to it",
+                "both": "Monsters add their Dexterity and Constitution bonuses to it",
+            },
+            {
+                "written": "As written",
+                "dex": "Tough: Dexterity",
+                "con": "Tough: Constitution",
+                "both": "Tough: both",
+            },
+        ),
+        "acs": Setting(
+            "Foes' AC seen by",
+            {
+                "gm": "Only in the GM's panel, and so is the chance to hit",
+                "everyone": "On the card, with the chance to hit",
+            },
+        ),
+    },
+    "Battles": {
+        "stand_damage": Setting(
+            "Stands deal double with",
+            {
+                "both": "Ten soldiers outweigh one hero, whatever they fight with",
+                "spells": "Their weapons do one soldier's damage, as first published",
+            },
+            {"both": "Weapons and spells", "spells": "Area spells only"},
+        ),
+        "casualties": Setting(
+            "Casualties tell",
+            {
+                "off": "A unit fights at full effect to its last stand",
+                "on": "A unit under half its hit points attacks with disadvantage",
+            },
+        ),
+    },
 }
 
+# A topic is left out when the host has switched off every command that uses it.
+NEEDED_BY = {
+    "Chases": {"chase"},
+    "Encounters": {"encounter"},
+    "Turns": {"encounter"},
+    "Combat": {"combat", "battle"},
+    "Battles": {"battle"},
+}
 SETTINGS = {key: setting for topic in TOPICS.values() for key, setting in topic.items()}
 
 

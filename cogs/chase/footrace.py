@@ -1,6 +1,6 @@
 """How a footrace is shown, with the GM's forms for hits and hazards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from bot.rules.abilities import Ability, Save, Skill, Stat
@@ -10,7 +10,8 @@ from bot.rules.chase.footrace import DISTRACTION, LEAST_DC, STRIDE, Footrace, Gr
 from bot.rules.rolls.round import Call
 from bot.rules.scene import Action, Actor
 from bot.rules.stamina import highest_safe_die
-from bot.ui.card import Button, Card, Form, Option, PickField, TextField
+from bot.ui import wounds
+from bot.ui.card import Block, Button, Card, Form, Option, PickField, TextField
 from bot.ui.rolling import at_dc
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
@@ -62,6 +63,7 @@ class FootraceView(SprintView[Footrace]):
             md(_PRIMER) if scene.beat == 1 else None,
             md("-# You may hide in place of running, under **More**.") if scene.hiding else None,
             _hazard(scene),
+            wounds.everyone(stage),
         )
 
     def reserve(self, scene: Footrace, racer: Racer) -> str:
@@ -80,6 +82,9 @@ class FootraceView(SprintView[Footrace]):
             Button(done, stage.play(EndAttacks()), "primary"),
             Button("Hit", stage.ask(HIT), "danger"),
         ]
+
+    def questions(self, stage: Stage[Footrace]) -> Sequence[Block]:
+        return [*super().questions(stage), wounds.tending(stage)]
 
     def controls(self, stage: Stage[Footrace], gm: Actor) -> list[Button]:
         scene = stage.scene

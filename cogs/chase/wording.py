@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.rules.chase.events import Chose, Happened, Stretch, Twist, Verdict
 from bot.rules.names import listed
 from bot.rules.scene import Event
-from bot.ui import rolling
+from bot.ui import rolling, wounds
 from bot.ui.text import Markdown, md
 
 CHOICES = {
@@ -105,6 +105,8 @@ _TWISTS = {
 
 
 def happened(event: Happened) -> Markdown:
+    if event.bled and (bled := wounds.recount(event.bled)):
+        return bled
     detail, inside = event.detail, event.what in (Twist.SLOWED, Twist.HURT)
     return md(
         _TWISTS[event.what],
@@ -144,4 +146,4 @@ def recount(event: Event) -> Markdown | None:
             return md("The gap went from {was} to {gap}.", was=event.gap_before, gap=event.gap)
         case Verdict():
             return None  # the rolls or the vote before it say enough
-    return rolling.recount(event)
+    return wounds.recount(event) or rolling.recount(event)

@@ -28,7 +28,6 @@ from bot.ui.address import Route
 from bot.ui.card import Card, Form, Tone, say
 from bot.ui.feature import Choices, Feature, button, choices, command, form
 from bot.ui.painter import stage_of
-from bot.ui.panel import recount
 from bot.ui.press import Press
 from bot.ui.stage import Stage
 from bot.ui.text import counted, lines, md
@@ -272,11 +271,4 @@ class EncounterCog(Feature):
         return stage
 
     async def _play(self, press: Press, stage: Stage[Encounter], action: Action) -> None:
-        """Take a GM's step, and answer with their panel."""
-        played = await self.table.scenes.play(
-            press.caller, stage.scene_id, stage.prompt, dict(action)
-        )
-        news = recount(self.painter.views[Encounter.kind], played.events)
-        await self.painter.report(
-            press, played.outdated, await self.panel(press, stage.scene_id, news)
-        )
+        await self.play_as_gm(press, stage.scene_id, stage.prompt, action)

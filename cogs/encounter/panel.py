@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.rules.abilities import Skill
+from bot.rules.combat import armour
 from bot.rules.encounter import actions as do
 from bot.rules.encounter.difficulty import rate
 from bot.rules.encounter.scene import Encounter
@@ -30,8 +31,6 @@ def blocks(stage: Stage[Encounter], gm: Actor) -> list[Block]:
     scene, party = stage.scene, stage.party
     if scene.over:
         return [_earned(scene)]
-    if scene.paused:
-        return [md("This is on hold. The next card's **GM** button runs that scene.")]
     choices: list[tuple[str, Action]] = [
         *(
             (f"Decide: {wording.approach(o, ambush=scene.pouncing)}", do.Decide(choice=o))
@@ -51,7 +50,7 @@ def blocks(stage: Stage[Encounter], gm: Actor) -> list[Block]:
         lines(_difficulty(stage), _foes(stage), _late(stage)),
         *(() if scene.tracker.turn else goal(stage, gm)),
         [
-            *_buttons(stage, gm, choices),
+            *stage.buttons(gm, choices, "primary"),
             *rolling.controls(stage, gm),
             *[fear] * (scene.frightens(party) and scene.tracker.round == 1),
         ],
@@ -77,9 +76,9 @@ def group(stage: Stage[Encounter], gm: Actor, troop_id: str) -> Card:
     ]
     orders.append(("Remove them", do.Drop(troop=foes.id)))
     each = [(foes.one(n), do.Drop(troop=foes.id, member=n)) for n in foes.members]
-    blocks: list[Block] = [_troop(scene, foes, brief=False), _buttons(stage, gm, orders)]
+    blocks: list[Block] = [_troop(scene, foes, brief=False), stage.buttons(gm, orders, "primary")]
     blocks += stage.menus("Drop one…", gm, each if len(each) > 1 else ())
-    return Card([*blocks, _back(stage)], Tone.QUIET)
+    return Card([*blocks, [stage.back]], Tone.QUIET)
 
 
 def others(stage: Stage[Encounter], gm: Actor) -> Card:
@@ -113,24 +112,15 @@ def others(stage: Stage[Encounter], gm: Actor) -> Card:
             stage.menu("Stunned…", gm, stuns),
             *(rolling.edges(stage, gm)[:2] if scene.owed(party) else ()),
             *casting(stage, gm),
-            [*buttons, *_buttons(stage, gm, [("Roll initiative again", do.RollAgain()), *endings])],
-            _back(stage),
+            [*buttons, *stage.buttons(gm, [("Roll initiative again", do.RollAgain()), *endings])],
+            [stage.back],
         ],
         Tone.QUIET,
     )
 
 
-def _back(stage: Stage[Encounter]) -> list[Button]:
-    return [Button("Back", Address.to(Route.GM, scene=stage.scene_id))]
-
-
 def _named(foes: Troop) -> str:
     return foes.label + " (hidden)" * foes.hidden
-
-
-def _buttons(stage: Stage[Encounter], gm: Actor, choices: list[tuple[str, Action]]) -> list[Button]:
-    allowed = (choice for choice in choices if stage.scene.allows(stage.party, gm, choice[1]))
-    return [Button(label, stage.play(action), "primary") for label, action in allowed]
 
 
 def _difficulty(stage: Stage[Encounter]) -> Markdown:
@@ -165,7 +155,7 @@ def goal(stage: Stage[Encounter], gm: Actor) -> list[Block]:
     return [
         lines(md("**A goal:** {goal}.", goal=scene.goal(party)), threat, prompt),
         [
-            *_buttons(stage, gm, [("Make it the stakes", take)]),
+            *stage.buttons(gm, [("Make it the stakes", take)], "primary"),
             Button("Another goal", stage.play(take.but(take=False))),
         ],
     ]
@@ -186,10 +176,10 @@ def _foes(stage: Stage[Encounter]) -> Markdown:
 
 def _troop(scene: Encounter, troop: Troop, *, brief: bool) -> Markdown:
     creature, hold = troop.creature, scene.tracker.hold_of(troop.id)
-    place = scene.tracker.place_of(troop.id)
+    place, defence = scene.tracker.place_of(troop.id), armour.of_a_monster(creature, scene.settings)
     facts = [
         f"CR {creature.cr}",
-        f"AC {creature.ac}" if creature.ac else "",
+        f"AC {defence.total}" if defence else "",
         f"{creature.hp} HP" if creature.hp else "",
         f"hidden, and {'staying so' if troop.lurking else 'striking on their turn'}"
         if troop.hidden

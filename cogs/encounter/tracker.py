@@ -5,7 +5,7 @@ from bot.rules.encounter.actions import EndTurn, HoldTurn, Intercept, StandIn, S
 from bot.rules.encounter.scene import Encounter
 from bot.rules.names import listed
 from bot.rules.scene import Action, Actor
-from bot.ui import rolling
+from bot.ui import rolling, wounds
 from bot.ui.card import Block, Button, Card
 from bot.ui.roster import vitals
 from bot.ui.scenery import Summons, small
@@ -16,6 +16,7 @@ from cogs.encounter.wording import few
 
 _MOST_BUTTONS = 4
 _TRIGGER_SHOWN = 60
+_CARES = {"rested": "End, took it easy", "stanched": "End, both hands on it"}
 
 
 def order(stage: Stage[Encounter]) -> Markdown:
@@ -33,7 +34,8 @@ def turn(stage: Stage[Encounter]) -> Markdown:
     if up is None:
         return md("Nobody has a place in the order yet.")
     title = md("### Up: {name}", name=scene.name_of(stage.party, up))
-    return lines(title, plain(_at_stake(stage, up)), _movers(stage), _holding(stage))
+    wounded = wounds.everyone(stage)
+    return lines(title, plain(_at_stake(stage, up)), _movers(stage), _holding(stage), wounded)
 
 
 def buttons(stage: Stage[Encounter]) -> list[Block]:
@@ -50,6 +52,7 @@ def buttons(stage: Stage[Encounter]) -> list[Block]:
     own = [Button("End turn", stage.play(EndTurn()), "primary")] * (scene.tracker.up is not None)
     if scene.allows(party, gm, EndTurn(spare=True)):
         own.append(Button("End, keep move", stage.play(EndTurn(spare=True))))
+    own += [Button(_CARES[care], stage.play(EndTurn(care=care))) for care in scene.cares(party)]
     if scene.movers(party):
         own.append(Button("Move", stage.ask("move")))
     if scene.allows(party, gm, HoldTurn()):
@@ -59,7 +62,7 @@ def buttons(stage: Stage[Encounter]) -> list[Block]:
         )
     if scene.fallen(party):
         own.append(Button("While I'm down", stage.ask("down")))
-    return [own, _out_of_turn(stage)]
+    return [own, _out_of_turn(stage), wounds.tending(stage)]
 
 
 def summons(stage: Stage[Encounter]) -> Summons:

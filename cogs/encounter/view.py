@@ -25,7 +25,6 @@ _ASKS: dict[str | None, Callable[[Stage[Encounter], Actor], Form | Card]] = {
 _ROLL = {"sneak": "roll Stealth.", "surprise": "roll for the ambush."}
 _TITLES = {"approach": "An encounter", "talk": "A parley", "sneak": "Sneaking"}
 _LONG_ORDER = 8  # past which the rolls that made it are left off the first turn
-_ON_HOLD = md("If the party stays, this goes on from where it was.")
 
 
 class EncounterView(SceneView[Encounter]):
@@ -33,9 +32,6 @@ class EncounterView(SceneView[Encounter]):
         scene = stage.scene
         if scene.over:
             return Picture(result.card(stage))
-        if scene.paused:
-            top = heading("On hold", scene.situation)
-            return Picture(Card([top, _ON_HOLD, stage.footer[-1:]], Tone.QUIET))
         # During turns, a newcomer's roll is asked for once, and not again at each turn.
         asked = rolling.summons(
             stage, asking=f"{scene.beat}", ask=_ROLL.get(scene.stage, "roll initiative.")

@@ -9,9 +9,9 @@ from bot.rules.encounter.ordering import INITIATIVE
 from bot.rules.encounter.scene import SNEAK, Encounter
 from bot.rules.names import listed
 from bot.rules.scene import Event
-from bot.ui import rolling
+from bot.ui import rolling, wounds
 from bot.ui.story import read_lines
-from bot.ui.text import Markdown, join, lines, md, plain
+from bot.ui.text import Markdown, join, lines, md, working
 
 LINES = read_lines(__package__)
 
@@ -114,9 +114,9 @@ def recount(event: Event) -> Markdown | None:
             check = event.morale
             verdict = "held" if check.holds else "broke, to flee or surrender"
             dice = " + ".join(map(str, check.faces))
-            working = f"morale {dice} = {sum(check.faces)}" if dice else "immune to fear"
-            return md("{name} {verdict} ({how}).", name=event.name, verdict=verdict, how=working)
-    return rolling.recount(event)
+            how = f"morale {dice} = {sum(check.faces)}" if dice else "immune to fear"
+            return md("{name} {verdict} ({how}).", name=event.name, verdict=verdict, how=how)
+    return wounds.recount(event) or rolling.recount(event)
 
 
 def _moved(event: Moved) -> Markdown:
@@ -127,6 +127,6 @@ def _moved(event: Moved) -> Markdown:
         [
             md(told, name=event.name, other=event.other),
             md("That is two moves.") if event.far else None,
-            plain(event.roll.working) if event.roll else None,
+            working(event.roll) if event.roll else None,
         ],
     )

@@ -2,6 +2,7 @@
 
 from bot.rules import morale
 from bot.rules.abilities import MISSING_SCORE, modifier
+from bot.rules.combat import armour
 from bot.rules.d20 import signed
 from bot.rules.foes import Creature
 from bot.rules.settings import Settings
@@ -17,7 +18,7 @@ def card(creature: Creature, settings: Settings, news: Markdown | None = None) -
     holds = percent(float(morale.chance_of_holding(nerve)))
     scores = [f"{a.title()} {n} ({signed(modifier(n))})" for a, n in creature.abilities.items()]
     facts = {
-        "AC": creature.ac,
+        "AC": defence.working if (defence := armour.of_a_monster(creature, settings)) else None,
         "HP": creature.hp,
         "Speed": ", ".join(
             f"{way} {feet} ft".removeprefix("walk ") for way, feet in creature.speed.items()

@@ -11,7 +11,7 @@ from tests.payloads import limits, schema
 
 async def test_commands_are_within_limits_and_described(game):
     [commands] = [r.json for r in game.env.http_requests if r.path.endswith("/commands")]
-    names = "campaign chase check encounter"
+    names = "battle campaign chase check combat encounter"
     names += " escape exhaustion foe help morale party privacy roll rules scene"
     assert sorted(c["name"] for c in commands) == names.split()
     for command in commands:

@@ -26,15 +26,21 @@ from hypothesis.stateful import (
 from bot.bestiary import bestiary
 from bot.rules.aside.actions import Answered
 from bot.rules.aside.party_roll import Rule
+from bot.rules.battle import muster
 from bot.rules.catalogue import SCENES
 from bot.rules.chase import estimate
 from bot.rules.chase.course import Course, Cover
 from bot.rules.chase.events import Chose
 from bot.rules.chase.footrace import Ground
+from bot.rules.combat import weapons
+from bot.rules.combat.contest import Stunt
+from bot.rules.combat.fighter import Fighter
+from bot.rules.combat.strike import Strike
 from bot.rules.foes import Nature
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import EVERYONE, Rolled
 from bot.rules.scene import NOBODY_IN_PERSON, Stopped
+from bot.rules.wound import Wound
 from bot.store.database import open_database
 from bot.table import Table, Undoable, archive
 from bot.table.dice import SeededDice
@@ -48,6 +54,7 @@ from bot.ui.panel import panel, recount
 from bot.ui.rehearsal import rehearse
 from bot.ui.stage import PLACING
 from bot.ui.text import md
+from cogs.battle.view import BattleView
 from cogs.chase import race
 from cogs.chase.dash import DashView
 from cogs.chase.evasion import EvasionView
@@ -56,6 +63,9 @@ from cogs.chase.overland import OverlandView
 from cogs.chase.pursuit import PursuitView
 from cogs.chase.wording import ROLLS
 from cogs.check.view import CheckView
+from cogs.combat.attack import AttackView
+from cogs.combat.contest import ContestView
+from cogs.combat.wound import WoundView
 from cogs.encounter.view import EncounterView
 from cogs.escape.view import EscapeView
 from cogs.exhaustion.breath import BreathView
@@ -105,6 +115,56 @@ encounters = st.fixed_dictionaries(
         "late": st.sampled_from([{}, {2: 2}]),
     }
 )
+
+
+def fighters(*typed):
+    foes = [Fighter.of(bestiary("2014").read(foe)[0]) for foe in typed]
+    return st.sampled_from([Fighter(name="Hero", character=1), *foes])
+
+
+exchanges = {
+    "attacker": fighters("ogre"),
+    "target": fighters("goblin", "troll").filter(lambda f: f.foes),
+    "waits": st.just(True),
+}
+strikes = st.builds(
+    Strike,
+    weapon=st.just(weapons.find("dagger", "2014")),
+    bonus=st.just(12),
+    knifefighter=st.booleans(),
+    edges=st.sampled_from([None, "advantage"]),
+)
+wounds = st.builds(
+    Wound,
+    actions=st.sampled_from([1, 3]),
+    dc=st.just(25),
+    save_after_hit=st.booleans(),
+    save_after_bleed=st.booleans(),
+    open=st.booleans(),
+)
+battles = st.fixed_dictionaries(
+    {
+        "levies": st.just(
+            [
+                *muster.army("party", muster.creatures("20 guards, 10 scouts", bestiary("2014"))),
+                *muster.army("foes", muster.creatures("30 goblins, an ogre", bestiary("2014"))),
+            ]
+        ),
+        "objectives": st.sampled_from([(), muster.objectives("Some words 5")]),
+    }
+)
+
+
+def secret_ac(scene):
+    return [scene.but(defence=scene.defence.plus(3, "luck"))] if scene.secret_ac else []
+
+
+def foes_figures(scene):
+    def tougher(unit):
+        troops = [t.but(ac=t.ac + 3, arms=t.arms.but(damage="9d9")) for t in unit.troops]
+        return unit.but(troops=troops) if unit.side == "foes" else unit
+
+    return [scene.but(units=list(map(tougher, scene.units)))] if scene.settings.acs == "gm" else []
 
 
 def natures(scene):
@@ -184,6 +244,20 @@ KINDS = {
         secret_dcs,
     ),
     "check": (CheckView(), party_rolls, blind_results),
+    "attack": (AttackView(), st.fixed_dictionaries(exchanges | {"strike": strikes}), secret_ac),
+    "contest": (
+        ContestView(),
+        st.fixed_dictionaries(
+            exchanges | {"stunt": st.sampled_from(Stunt), "size": st.just("larger")}
+        ),
+        secret_dcs,
+    ),
+    "wound": (
+        WoundView(),
+        st.fixed_dictionaries({"bearer": fighters("goblin", "ogre"), "given": wounds}),
+        secret_dcs,
+    ),
+    "battle": (BattleView(), battles, foes_figures),
 }
 GM, HEIR = 1, 9
 LAST_STEP = Undoable(1, (Stopped(),), None)
@@ -213,6 +287,8 @@ choices = st.fixed_dictionaries(
         "ready": st.sampled_from(["standard", "delay", "trigger"]),
         "spare_movement": st.sampled_from(["off", "reaction", "players"]),
         "spare_order": st.sampled_from(["waited", "d20"]),
+        "acs": st.sampled_from(["gm", "gm", "everyone"]),
+        "casualties": st.sampled_from(["off", "on"]),
         "positions": st.sampled_from(["off", "bands", "bands"]),
     }
 )
@@ -374,7 +450,20 @@ class AnyScene(RuleBasedStateMachine):
     def foes_arrive(self, how):
         self.press(GM, {"do": "add", "foes": bestiary("2014").read("2 goblins"), "how": how})
 
-    @precondition(lambda self: self.kind == "encounter")
+    @precondition(lambda self: self.kind in ("encounter", "footrace"))
+    @rule(bearer=fighters("goblin", "wolf"), wound=wounds)
+    def an_old_wound_tells(self, bearer, wound):
+        self.press(GM, {"do": "afflict", "bearer": bearer, "wound": wound})
+
+    @precondition(lambda self: self.kind == "battle")
+    @rule(picks=st.lists(picks, min_size=8, max_size=8))
+    def armies_clash(self, picks):
+        self.press(GM, {"do": "begin"})
+        for pick in picks:
+            attacks = [values for values in self.offered(GM, False) if values["do"] == "attack"]
+            self.press(GM, attacks[pick % len(attacks)] if attacks else {"do": "end"})
+
+    @precondition(lambda self: self.kind in ("encounter", "battle"))
     @rule(user=st.integers(1, 3), kind=st.sampled_from(["escape", "escape", "evasion"]))
     def someone_breaks_off(self, user, kind):
         with suppress(Refusal):
@@ -394,7 +483,7 @@ class AnyScene(RuleBasedStateMachine):
         for card in (picture.card.plus(md("A note")), *picture.overflow):
             self.check(card)
         # Whatever is still running waits for someone who can be reminded of it.
-        assert picture.calls or stage.scene.over or self.kind == "breath"
+        assert picture.calls or stage.scene.over or self.kind in ("breath", "wound")
         for secret in KINDS[stage.scene.kind][2](stage.scene):
             if secret != stage.scene:
                 assert self.view.picture(replace(stage, scene=secret)) == picture
@@ -460,7 +549,8 @@ def addresses(blocks):
 
 def submissions(form):
     typed = {"words": "Some words", "bonus": "d4", "own": "", "dc": "12", "damage": "2"}
-    typed |= {"stakes": "Some words", "about": "Some words"}
+    typed |= {"stakes": "Some words", "about": "Some words", "stands": "2", "ac": "", "hp": "9"}
+    typed |= {"bonus": "+4"} if form.address.values.get("do") == "refit" else {}
     texts = {f.key: typed[f.key] for f in form.fields if isinstance(f, TextField)}
     ticks = {f.key: "True" for f in form.fields if isinstance(f, TickField)}
     menus = [f for f in form.fields if isinstance(f, PickField)]

@@ -11,6 +11,7 @@ from bot.rules.aside.held_breath import HeldBreath
 from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
 from bot.rules.aside.resting import Resting
 from bot.rules.cast import BringBack
+from bot.rules.chase.pursuit import Pursuit
 from bot.rules.rolls.actions import GoOn, RollOne, RuleOnDeath, SetDC
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
@@ -66,12 +67,12 @@ def nerves(play):
 def test_each_kind_of_foe_checks_as_a_group_and_only_the_broken_are_handed_on():
     play = Play(MoraleCheck, plain_party(1), "4 goblins and a wolf").do(GoOn(), 3, 3, 3, 4)
     assert nerves(play) == {"The goblins": (5, 1), "The wolf": (7, 0)}
-    assert [foes.counted for foes in play.scene.handed_on.foes] == ["4 goblins"]
+    assert [foes.counted for foes in play.scene.handed_to(Pursuit).foes] == ["4 goblins"]
 
 
 def test_by_creature_each_rolls():
     play = Play(MoraleCheck, plain_party(1), "3 goblins", each=True).do(GoOn(), 1, 4, 2, 4, 2, 2)
-    assert [foes.counted for foes in play.scene.handed_on.foes] == ["a goblin"]
+    assert [foes.counted for foes in play.scene.handed_to(Pursuit).foes] == ["a goblin"]
 
 
 def test_the_fearless_hold_unless_forced():

@@ -12,7 +12,7 @@ from bot.rules.foes import Foes
 from bot.rules.morale import Morale
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import GoOn
-from bot.rules.scene import Action, Actor, Situation, Step
+from bot.rules.scene import Action, Actor, Scene, Situation, Step
 from bot.rules.value import Value
 
 _THE_RETAINERS = ("retainer", "retainers", "theretainers", "hirelings", "henchmen", "followers")
@@ -43,8 +43,7 @@ class MoraleCheck(Aside):
     force: bool = False  # even those immune to fear
     nerves: tuple[Nerve, ...] = ()
 
-    @property
-    def handed_on(self) -> Situation:
+    def handed_to(self, kind: type[Scene]) -> Situation:
         """Hand on only the foes who broke, as they are the ones to pursue."""
         if self.retainers is not None or not self.nerves:
             return self.situation

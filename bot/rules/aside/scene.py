@@ -39,7 +39,7 @@ class Aside(Rolling):
 
     @property
     def outcome(self) -> Situation | None:
-        return self.handed_on if self.done else None
+        return self.situation if self.done else None
 
     @property
     def players_may_start(self) -> bool:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from bot.rules.abilities import Ability, Stat
 from bot.rules.chase.course import Cover
+from bot.rules.combat.actions import WoundAction
 from bot.rules.rolls.actions import ForCharacters, RollAction
 from bot.rules.scene import Action
 
@@ -107,6 +108,7 @@ class CutLoose(Action):
 
 ChaseAction = Annotated[
     RollAction
+    | WoundAction
     | CastVote
     | Decide
     | Choose

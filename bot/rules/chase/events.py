@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from bot.rules.combat.actions import WoundEvent
+from bot.rules.combat.bleeding import Bled
 from bot.rules.rolls.actions import RollEvent
 from bot.rules.scene import Event
 
@@ -66,6 +68,7 @@ class Twist(StrEnum):
     LOST_NERVE = "lost_nerve"
     DISTRACTED = "distracted"
     RESTED = "rested"
+    BLED = "bled"
 
 
 class Happened(Event):
@@ -75,8 +78,9 @@ class Happened(Event):
     amount: int = 0
     detail: str = ""
     foe: bool = False
+    bled: Bled | None = None
 
 
 ChaseEvent = Annotated[
-    RollEvent | Chose | Verdict | Stretch | Happened, Field(discriminator="event")
+    RollEvent | WoundEvent | Chose | Verdict | Stretch | Happened, Field(discriminator="event")
 ]

@@ -16,6 +16,7 @@ from bot.rules.chase.events import Happened, Twist
 from bot.rules.chase.outcome import End, Fate, Why
 from bot.rules.d20 import Roll
 from bot.rules.dice import Dice
+from bot.rules.foes import Foes
 from bot.rules.rolls.round import Call, Rolled, Round
 from bot.rules.settings import Settings
 from bot.rules.stamina import Effort, Stamina, folded_check_passes
@@ -94,6 +95,7 @@ class Field:
     round: Round
     orders: Orders
     picks: dict[int, str]
+    facing: tuple[Foes, ...]  # as the situation has them, with any old wounds
     finished: list[tuple[Racer, Fate]] = field(default_factory=list)
     rolls: list[Rolled] = field(default_factory=list)  # of the latest round
     covered: dict[int, int] = field(default_factory=dict)
@@ -170,11 +172,7 @@ class Field:
         return made
 
     def _roll(self, call: Call, dice: Dice, way: str | None) -> Rolled:
-        way = way if way and way in call.ways else call.best
-        roll = call.ways[way].roll(dice)
-        rolled = Rolled(
-            roller=call.roller, name=call.name, purpose=call.purpose, way=way, roll=roll
-        )
+        rolled = call.rolled(dice, way)
         if call.roller in self.round.edges:
             self.round = self.round.having(rolled)
         return rolled

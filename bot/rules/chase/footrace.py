@@ -16,11 +16,14 @@ from bot.rules.abilities import (
     proficiency_die,
 )
 from bot.rules.character import MAX_HP, Character, Party
+from bot.rules.chase import wounds
 from bot.rules.chase.actions import AllowHiding, Distract, EndAttacks, Hit
 from bot.rules.chase.events import Happened, Twist
 from bot.rules.chase.field import Field, Made, Racer
 from bot.rules.chase.outcome import End, Why
 from bot.rules.chase.sprint import FOES, STOP, Sprint
+from bot.rules.combat.bleeding import Bled
+from bot.rules.combat.nursing import Nursing
 from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
 from bot.rules.foes import Creature
@@ -64,7 +67,7 @@ class Ground(StrEnum):
         return {Ground.CLIMBING: ("climb",), Ground.SWIMMING: ("swim",)}.get(self, ())
 
 
-class Footrace(Sprint):
+class Footrace(Nursing, Sprint):
     kind: ClassVar[str] = "footrace"
 
     chosen_ground: Ground | None = None  # or else the terrain's
@@ -200,6 +203,11 @@ class Footrace(Sprint):
     def _move(self, field: Field, racer: Racer, dice: Dice) -> None:
         way = field.orders.foes if racer.id == FOES else None
         made = field.roll(partial(self._due, field, racer), dice, way)
+        self._stride_out(field, racer, made, dice)
+        acted = STRIDE in made and made[STRIDE].way
+        wounds.after_a_round(field, racer, dice, ran=acted == RUN, fought=acted == ACT)
+
+    def _stride_out(self, field: Field, racer: Racer, made: Made, dice: Dice) -> None:
         stride = made.get(STRIDE)
         if stride is None or stride.way == HIDE:
             field.move(racer, 0)
@@ -249,6 +257,10 @@ class Footrace(Sprint):
         elif field.foes[0].at == 0:
             field.end_pursuit(Why.HELD, catch=True)
         field.last_gap = field.gap
+
+    def _bled(self, party: Party, bearer: Character, bled: Bled) -> Step[Self]:
+        shown = self.but(moments=(*self.moments[-3:], wounds.moment(bearer, bled)))
+        return super(Footrace, shown)._bled(party, bearer, bled)
 
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
         match action:

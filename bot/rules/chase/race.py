@@ -114,6 +114,7 @@ class Race(Chase):
             self.round,
             self.orders,
             {character: pick.choice for character, pick in self.picks.items()},
+            self.situation.foes,
         )
 
     def hopeless(self, field: Field) -> bool | None:
@@ -207,11 +208,15 @@ class Race(Chase):
             first = level > 0 and not any(levels.values())
             return first or level >= levels[racer] + 2 or level == DEADLY
 
-        warned = at_risk()
+        def bleeding() -> int:
+            return sum(bool(r.sheet.wound and r.sheet.wound.open) for r in field.party)
+
+        warned, bled = at_risk(), bleeding()
         while field.under_way:
             self._play(field, dice)
             fell = not all(racer.sheet.conscious(self.settings) for racer in standing)
-            if field.stage == "run" and (fell or at_risk() > warned or any(map(worse, levels))):
+            changed = fell or bleeding() > bled or at_risk() > warned
+            if field.stage == "run" and (changed or any(map(worse, levels))):
                 break
         return self._after(party, field)
 
@@ -239,6 +244,7 @@ class Race(Chase):
             round=Round(edges=field.round.edges),
             orders=Orders(),
             travelled=field.travelled,
+            situation=self.situation.but(foes=field.facing),
         )
         events: list[Stretch | Happened] = list(field.events)
         if field.rolls or field.events or field.covered:

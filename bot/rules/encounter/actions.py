@@ -1,26 +1,22 @@
 """What people can do in an encounter."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from bot.rules.abilities import Skill
+from bot.rules.combat.actions import WoundAction
+from bot.rules.combat.bleeding import Care
 from bot.rules.encounter.alertness import Attention
 from bot.rules.encounter.initiative import MAX_SPELL_LEVEL
 from bot.rules.encounter.tracker import Side, Timing
 from bot.rules.foes import Foes
 from bot.rules.rolls.actions import ForCharacters, RollAction
-from bot.rules.scene import Action
+from bot.rules.scene import Action, Meanwhile
 
 Approach = Literal["talk", "sneak", "fight", "leave", "slip", "run"]
 Order = Literal["morale", "split", "reveal", "lurk", "strike", "far", "near", Timing]
 Motion = Literal["engage", "disengage", "break", "near", "far", "behind", "open"]
-
-
-class Meanwhile(Action):
-    """Something that does not answer what the card is asking, and so never comes too late."""
-
-    at_any_prompt: ClassVar[bool] = True
 
 
 class CastVote(Action):
@@ -126,6 +122,7 @@ class Direct(Meanwhile):
 class EndTurn(Action):
     do: Literal["end"] = "end"
     spare: bool = False
+    care: Care = "acted"  # for an old wound
 
 
 class HoldTurn(Action):
@@ -181,5 +178,5 @@ _Framing = SetScene | SetStake | Suggestion | AddFoes | Drop | Direct
 _Opening = Surprise | RollAgain | AllowSkill | Declare
 _Fighting = EndTurn | HoldTurn | StepIn | UseSpare | GiveTurn | Stun | StandIn | Move | Intercept
 EncounterAction = Annotated[
-    _Meeting | _Framing | _Opening | _Fighting | RollAction, Field(discriminator="do")
+    _Meeting | _Framing | _Opening | _Fighting | WoundAction | RollAction, Field(discriminator="do")
 ]

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from bot.rules.combat.actions import WoundEvent
+from bot.rules.combat.bleeding import Bled
 from bot.rules.d20 import Roll
 from bot.rules.encounter.actions import Approach, Motion, Order
 from bot.rules.morale import Morale
@@ -56,7 +58,8 @@ class Tested(Event):
     morale: Morale
 
 
-News = Annotated[Happened | Moved | Tested, Field(discriminator="event")]
+News = Annotated[Happened | Moved | Tested | Bled, Field(discriminator="event")]
 EncounterEvent = Annotated[
-    Happened | Voted | Moved | Directed | Tested | Resumed | RollEvent, Field(discriminator="event")
+    Happened | Voted | Moved | Directed | Tested | Resumed | WoundEvent | RollEvent,
+    Field(discriminator="event"),
 ]

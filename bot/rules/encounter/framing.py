@@ -7,12 +7,13 @@ from pydantic import Field
 from bot.rules import fear, names
 from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
-from bot.rules.encounter import goals, troops
+from bot.rules.encounter import goals
 from bot.rules.encounter.actions import SetScene, SetStake, Suggestion, Tell
 from bot.rules.encounter.difficulty import Difficulty, rate
 from bot.rules.encounter.events import Happened
 from bot.rules.encounter.opening import Opening
 from bot.rules.encounter.troops import Troop
+from bot.rules.foes import together
 from bot.rules.scene import MAX_STAKES, MAX_WORDS, Action, Actor, Step
 from bot.rules.value import Value, remembered
 
@@ -52,7 +53,7 @@ class Framing(Opening):
         return goals.threatened(self.cast(party), self.seed + self.idea)
 
     def _rating(self, party: Party, these: tuple[Troop, ...]) -> Difficulty:
-        foes = troops.together(troop.standing for troop in these)
+        foes = together(troop.standing for troop in these)
         return rate(
             foes, [character.level for character in self.cast(party)], self.settings.edition
         )

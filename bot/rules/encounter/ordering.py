@@ -15,9 +15,9 @@ from bot.rules.encounter import initiative, marching
 from bot.rules.encounter.actions import AllowSkill, Declare, RollAgain
 from bot.rules.encounter.events import Happened
 from bot.rules.encounter.initiative import Plan
-from bot.rules.encounter.moves import Moves
 from bot.rules.encounter.tracker import Timing
 from bot.rules.encounter.troops import Troop
+from bot.rules.encounter.wounds import Wounds
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.round import Call, Rolled
 from bot.rules.scene import Action, Actor, Step
@@ -31,7 +31,7 @@ class OrderReason(Reason):
     BY_SIDES = "This campaign rolls initiative by sides, so no character rolls their own."
 
 
-class Ordering(Moves):
+class Ordering(Wounds):
     foes_ahead: bool = False  # they have advantage on their next initiative
     skills: dict[int, Skill] = Field(default={})  # that the GM lets each roll for it
     plans: dict[int, Plan] = Field(default={})

@@ -49,6 +49,7 @@ _PARTINGS: dict[str, Result] = {"leave": "left", "slip": "slipped", "run": "ran"
 class Encounter(Framing):
     kind: ClassVar[str] = "encounter"
     once_a_card: ClassVar[bool] = True
+    can_wait: ClassVar[bool] = True
     actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterAction)
     events: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterEvent)
 
@@ -59,7 +60,6 @@ class Encounter(Framing):
     chased: bool = False
     exits_blocked: bool = False
     vote: Vote = Vote()
-    on_hold: bool = False
 
     @property
     def phase(self) -> str:
@@ -67,10 +67,9 @@ class Encounter(Framing):
 
     @property
     def outcome(self) -> Situation | None:
-        return self.handed_on if self.result else None
+        return self.situation if self.result else None
 
-    @property
-    def handed_on(self) -> Situation:
+    def handed_to(self, kind: type[Scene]) -> Situation:
         return self.situation.but(foes=self.routed) if self.result == "routed" else self.situation
 
     @property
@@ -90,23 +89,10 @@ class Encounter(Framing):
             "quarry": [foes.numbering(foes.at_least) for foes in before.foes],
         }
 
-    @property
-    def paused(self) -> bool:
-        return self.on_hold and not self.over
-
-    @property
-    def overtaken(self) -> bool:
-        return self.on_hold
-
-    def paused_for(self, kind: type[Scene]) -> Self | None:
-        return None if kind is type(self) or self.over else self.but(on_hold=True)
-
     def resumed(self, party: Party, interruption: Scene) -> Step[Self]:
-        left_out = dict.fromkeys([*self.left_out, *interruption.departed])
-        scene = self.but(left_out=tuple(left_out))
-        if interruption.departed and not scene.cast(party):
+        scene = super().resumed(party, interruption).scene
+        if scene.on_hold:
             return Step(scene.but(result="gone"), party)
-        scene = scene.but(on_hold=False)
         if isinstance(interruption, Chase) and interruption.ends_in_a_fight:
             ran = [fate.character for fate in interruption.fates if fate.end.starts_a_fight]
             if all(c.id in ran for c in scene.able(party) if c.pace(self.settings)):

@@ -14,7 +14,7 @@ from bot.rules.encounter.events import Deed, Directed, Happened, News, Tested
 from bot.rules.encounter.floor import Body, Bout, Floor
 from bot.rules.encounter.tracker import Tracker
 from bot.rules.encounter.troops import MAX_TROOPS, Troop
-from bot.rules.foes import MAX_FOES, Foes
+from bot.rules.foes import MAX_FOES, Foes, together
 from bot.rules.morale import Morale
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.rolls.scene import Rolling
@@ -172,14 +172,14 @@ class Standoff(Rolling):
             if troop.hidden and troop.id in self.sneaking and len(unseen) < len(self.cast(party)):
                 step = step.then(step.scene._reveal(party, troop.id, "detected"))
         scene = step.scene
-        facing = self.situation.but(foes=troops.together(troop.standing for troop in scene.known))
+        facing = self.situation.but(foes=together(troop.standing for troop in scene.known))
         floor = self.floor.only(scene.bodies(party))
         return Step(scene.but(situation=facing, floor=floor), party, step.events)
 
     def _over(self, result: Result) -> Self:
         """End, naming every foe that the party met, and not only those left standing."""
         met = [*self.beaten, *self.routed, *(troop.standing for troop in self.known)]
-        facing = troops.together(met) if result in ("won", "routed") else self.situation.foes
+        facing = together(met) if result in ("won", "routed") else self.situation.foes
         return self.but(result=result, situation=self.situation.but(foes=facing))
 
     def _entering(self, stage: Stage, **changes: object) -> Self:
@@ -223,7 +223,7 @@ class Standoff(Rolling):
         scene = self._without(troop, members)
         if troop.hidden:
             return Step(scene, party, (Happened(what="dropped", name="hidden foes"),))
-        beaten = troops.together([*self.beaten, troop.foes.numbering(len(members))])
+        beaten = together([*self.beaten, troop.foes.numbering(len(members)).but(wound=None)])
         name = self.name_of(party, troop.id, member or 0)
         return scene.but(beaten=beaten)._told(party, Happened(what="dropped", name=name))
 
@@ -231,7 +231,7 @@ class Standoff(Rolling):
         score = morale.score_of(troop.creature, self.settings)
         check, scene = Morale.check(score, dice, fearless=troop.creature.fearless), self
         if not check.holds:
-            routed = troops.together([*self.routed, troop.standing])
+            routed = together([*self.routed, troop.standing])
             scene = self._without(troop, troop.members).but(routed=routed)
         return scene._told(party, Tested(name=troop.label, morale=check))
 
@@ -242,12 +242,11 @@ class Standoff(Rolling):
             case "far" | "near":
                 return self.but(floor=self.floor.going(troop.id, far=order == "far"))
             case "split":
-                return self._split(troop)
+                return self._split(troop, troop.members[1:])
         return self._having(troop.but(timing=order))
 
-    def _split(self, troop: Troop) -> Self:
-        """Give each member but the first a troop of its own, which has its own next roll."""
-        first, *rest = troop.members
+    def _split(self, troop: Troop, rest: Sequence[int]) -> Self:
+        """Give each of these members a troop of its own, which has its own next roll."""
         ids = {member: -n for n, member in enumerate(rest, self.mustered + 1)}
         apart = [troop.but(id=new, members=[member], rolls=()) for member, new in ids.items()]
 
@@ -256,7 +255,7 @@ class Standoff(Rolling):
                 bout.but(troop=ids.get(bout.member, troop.id)) if bout.troop == troop.id else bout
             )
 
-        parts, scene = list(ids.values()), self._having(troop.but(members=[first]))
+        parts, scene = list(ids.values()), self._without(troop, rest)
         floor = self.floor.but(
             bouts=[*map(followed, self.floor.bouts)],
             far=[*self.floor.far, *(parts if troop.id in self.floor.far else ())],

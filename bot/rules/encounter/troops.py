@@ -54,8 +54,7 @@ class Troop(Value):
         return _titled(self.foes.numbering(1).noun, self.tag + number)
 
     def check(self, stat: Stat, dc: int | None, settings: Settings) -> Check:
-        stand_in = self.creature.as_character(self.id)
-        return checks.check(stand_in, stat, dc, settings).but(odd_score="off")
+        return checks.check(self.creature.as_character(self.id), stat, dc, settings)
 
     def shown_among(self, troops: Iterable["Troop"]) -> Self:
         """Come into sight. A tag is given only now, as a gap in the letters would betray it."""
@@ -63,16 +62,6 @@ class Troop(Value):
         taken = {troop.tag for troop in kin if not troop.hidden}
         tag = next(tag for tag in ("", *ascii_uppercase[1:]) if tag not in taken)
         return self.but(hidden=False, lurking=False, tag=tag)
-
-
-def together(groups: Iterable[Foes]) -> tuple[Foes, ...]:
-    """Count foes of the same kind as one group."""
-    kinds: dict[tuple[str, str], Foes] = {}
-    for foes in groups:
-        kind = foes.creature.name, foes.creature.cr
-        both = min(MAX_FOES, foes.at_least + kinds[kind].at_least) if kind in kinds else None
-        kinds[kind] = kinds[kind].numbering(both) if both else foes
-    return tuple(kinds.values())
 
 
 def apart(foes: Sequence[Foes], hidden: Sequence[Foes]) -> tuple[list[Foes], list[Foes]]:

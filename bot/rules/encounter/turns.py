@@ -1,5 +1,6 @@
 """Taking turns: whose it is, holding one, leftover movement, and what the fallen do meanwhile."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Self
 
@@ -242,7 +243,7 @@ class Turns(Standoff):
         hidden = who < 0 and self.troop(who).hidden
         return scene._reveal(party, who, "struck") if hidden else Step(scene, party)
 
-    def _split(self, troop: Troop) -> Self:
-        scene = super()._split(troop)
+    def _split(self, troop: Troop, rest: Sequence[int]) -> Self:
+        scene = super()._split(troop, rest)
         parts = [part.id for part in scene.troops[len(self.troops) :]]
         return scene.but(shocks=shared(self.shocks, troop.id, parts))

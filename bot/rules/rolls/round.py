@@ -11,6 +11,7 @@ from bot.rules import checks
 from bot.rules.abilities import Stat
 from bot.rules.character import Character
 from bot.rules.d20 import Check, Edge, Roll
+from bot.rules.dice import Dice
 from bot.rules.scene import Event
 from bot.rules.settings import Settings
 from bot.rules.value import Value, remembered
@@ -72,6 +73,12 @@ class Call:
     @cached_property
     def chance(self) -> float:
         return float(self.ways[self.best].chance())
+
+    def rolled(self, dice: Dice, way: str | None = None) -> "Rolled":
+        """Roll it with nobody to ask, in the best way unless another is open."""
+        way = way if way and way in self.ways else self.best
+        roll = self.ways[way].roll(dice)
+        return Rolled(roller=self.roller, name=self.name, purpose=self.purpose, way=way, roll=roll)
 
     def changed(self, change: Callable[[Check], Check]) -> Self:
         return replace(self, make=lambda: {way: change(c) for way, c in self.ways.items()})

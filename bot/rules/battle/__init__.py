@@ -1,0 +1,1 @@
+"""A light mass combat without a grid: units of stands, solos, and the morale of armies."""

@@ -1,0 +1,39 @@
+"""Old wounds in a footrace, where each round counts as an action."""
+
+from bot.rules.character import Character
+from bot.rules.chase.events import Happened, Twist
+from bot.rules.chase.field import Field, Racer
+from bot.rules.combat import bleeding, nursing
+from bot.rules.combat.bleeding import Bled
+from bot.rules.dice import Dice
+
+
+def after_a_round(field: Field, racer: Racer, dice: Dice, *, ran: bool, fought: bool) -> None:
+    def turned(bearer: Character) -> Character:
+        assert bearer.wound is not None
+        if racer.id in field.orders.hits and bleeding.fears_a_hit(bearer.wound):
+            bearer, jarred = bleeding.after_a_hit(bearer, field.settings, dice)
+            field.events.append(moment(bearer, jarred))
+        bearer, bled = bleeding.after_a_turn(bearer, care(bearer), field.settings, dice)
+        field.events += [moment(bearer, bled)] * bled.eventful
+        return bearer
+
+    def care(bearer: Character) -> bleeding.Care:
+        counts = bearer.wound and bearer.wound.counts
+        counted = counts == "any" or fought or (ran and counts == "attacks and dashes")
+        return "acted" if counted else "rested"
+
+    if racer.id > 0:
+        if racer.sheet.wound:
+            racer.become(turned(racer.current(field.settings)), field.settings)
+        return
+    for foe in map(turned, nursing.stand_ins(field.facing)):
+        field.facing = nursing.nursed(field.facing, foe)
+        alone = sum(foes.at_least for foes in field.facing) == 1
+        # Foes run as one: a quarry goes no further than its worst, and hunters leave theirs.
+        if foe.wound and foe.wound.fatal and (alone or field.is_quarry(racer)):
+            racer.stopped = True
+
+
+def moment(bearer: Character, bled: Bled) -> Happened:
+    return Happened(what=Twist.BLED, name=bearer.name, foe=bearer.id < 0, bled=bled)

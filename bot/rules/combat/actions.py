@@ -1,0 +1,67 @@
+"""What people can do in an attack, a contest or with an old wound, and what comes of it."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from bot.rules.aside.actions import Answer, Answered, Concluded
+from bot.rules.combat.bleeding import Bled, Care
+from bot.rules.combat.fighter import Fighter
+from bot.rules.d20 import Roll
+from bot.rules.rolls.actions import RollAction, RollEvent
+from bot.rules.scene import Action, Event, Meanwhile
+from bot.rules.wound import Wound
+
+Tending = Literal["hand_on", "hand_off", "hit", "close", "heal"]
+
+
+class PullBlade(Action):
+    after_the_end: ClassVar[bool] = True
+
+    do: Literal["pull"] = "pull"
+    tries: int  # so far, so that a double press pulls once
+
+
+class Afflict(Meanwhile):
+    """Give someone an old wound, or change its terms. No button can spell this."""
+
+    do: Literal["afflict"] = "afflict"
+    bearer: Fighter
+    wound: Wound
+
+
+class Tend(Meanwhile):
+    do: Literal["tend"] = "tend"
+    who: int
+    how: Tending
+
+
+class PassTurn(Action):
+    do: Literal["turn"] = "turn"
+    care: Care
+
+
+class PutAway(Action):
+    do: Literal["put_away"] = "put_away"
+
+
+class Pulled(Event):
+    event: Literal["pulled"] = "pulled"
+    name: str
+    roll: Roll
+
+
+class Tended(Event):
+    event: Literal["tended"] = "tended"
+    name: str
+    how: Tending | Literal["afflict"]
+
+
+WoundAction = Afflict | Tend
+WoundEvent = Bled | Tended
+CombatAction = Annotated[
+    RollAction | Answer | PullBlade | WoundAction | PassTurn | PutAway, Field(discriminator="do")
+]
+CombatEvent = Annotated[
+    RollEvent | Answered | Concluded | Pulled | WoundEvent, Field(discriminator="event")
+]

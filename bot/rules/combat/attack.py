@@ -1,0 +1,104 @@
+"""An attack: the roll, its damage, and what a knifefighter makes of a hit."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from bot.rules import checks
+from bot.rules.abilities import Ability
+from bot.rules.character import Character, Party
+from bot.rules.combat.actions import PullBlade, Pulled
+from bot.rules.combat.armour import Sum
+from bot.rules.combat.damage import Damage
+from bot.rules.combat.exchange import FIRST, Exchange
+from bot.rules.combat.strike import Strike
+from bot.rules.d20 import Check, Roll
+from bot.rules.dice import Dice
+from bot.rules.rolls.round import Call, Rolled
+from bot.rules.scene import Action, Actor, Step
+from bot.rules.value import Value
+
+ATTACK = "attack"
+PULLING_DC = 10
+
+
+class Blow(Value):
+    rolled: Rolled
+    left_in: bool = False
+    damage: Damage | None = None
+
+
+class Attack(Exchange):
+    kind: ClassVar[str] = "attack"
+
+    strike: Strike = Strike()
+    defence: Sum = Sum(base=0)  # worked out as it begins
+    hurts: bool = False  # the damage comes off the target's hit points
+    landed: Rolled | None = None  # a hit that waits on whether to leave the blade in
+    blows: tuple[Blow, ...] = ()
+    pulls: tuple[Roll, ...] = ()
+
+    @property
+    def secret_ac(self) -> bool:
+        return self.target.foes is not None and self.settings.acs == "gm"
+
+    @property
+    def blades_in(self) -> int:
+        return sum(blow.left_in for blow in self.blows) - sum(pull.passed for pull in self.pulls)
+
+    def check(self, party: Party) -> Check:
+        sheet, proficiency = self.attacker.sheet(party, FIRST), self.attacker.proficiency(party)
+        check = self.strike.check(sheet, proficiency, self.defence.total, self.settings)
+        check = check.but(advantage=(), disadvantage=()) if self.blows else check
+        return check.but(secret_dc=self.secret_ac)
+
+    def rolls(self, party: Party) -> list[Call]:
+        if self.landed:
+            return []
+        return [
+            Call(self.attacker.sheet(party, FIRST), ATTACK, lambda: {ATTACK: self.check(party)})
+        ]
+
+    def asked(self, party: Party) -> Sequence[Character]:
+        return [self.attacker.sheet(party, FIRST)] if self.landed and not self.over else ()
+
+    def dcs(self, party: Party) -> dict[str, int]:
+        return {}
+
+    def begin(self, party: Party, actor: Actor) -> Step[Self]:
+        scene = super().begin(party, actor).scene
+        self.strike.must_be_possible()
+        defence = self.strike.defence(self.target, party, self.settings)
+        # One player cannot take hit points off another's character.
+        return Step(scene.but(defence=defence, hurts=actor.gm and not self.target.foes), party)
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if isinstance(action, PullBlade):
+            self.require(self.done and self.blades_in > 0 and action.tries == len(self.pulls))
+            actor.must_act_for(self.attacker.sheet(party, FIRST))
+        else:
+            super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if not isinstance(action, PullBlade):
+            return super()._apply(party, actor, action, dice)
+        sheet = self.attacker.sheet(party, FIRST)
+        roll = checks.check(sheet, Ability.STR, PULLING_DC, self.settings).roll(dice)
+        return Step(
+            self.but(pulls=(*self.pulls, roll)), party, (Pulled(name=sheet.name, roll=roll),)
+        )
+
+    def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
+        rolled = self.landed or self._thrown(party, dice)[0]
+        roll, sheet = rolled.roll, self.attacker.sheet(party, FIRST)
+        told = (rolled,) if self.attacker.foes and not self.landed else ()
+        if roll.passed and self.strike.knifefighter and not self.landed:
+            return Step(self._next(party, landed=rolled).but(answers={}), party, told)
+        blow, hurt = Blow(rolled=rolled, left_in=self.answers.get(sheet.id, False)), party
+        if roll.passed:
+            blow = blow.but(damage=self.strike.dealt(sheet, roll, dice, left_in=blow.left_in))
+        if blow.damage and self.hurts:
+            hurt = party.having(self.target.sheet(party).damaged(blow.damage.total, self.settings))
+        scene = self.but(blows=(*self.blows, blow), landed=None, answers={})
+        if self.landed and roll.check.edge == "advantage" and not self.blows:
+            return Step(scene._next(party), hurt)
+        return Step(self, party, told).then(scene._concluded(party, hurt))

@@ -1,0 +1,87 @@
+"""Whoever a combat rule is about: a character, or a foe that the table has named."""
+
+import re
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from bot.rules import names
+from bot.rules.abilities import proficiency_bonus
+from bot.rules.bestiary import Bestiary
+from bot.rules.character import MAX_NAME, Character, Party
+from bot.rules.foes import Foes
+from bot.rules.homebrew import SIZES
+from bot.rules.refusal import BadInput, Reason
+from bot.rules.value import Value
+
+# What an encounter's card adds to tell foes of a kind apart: "Goblin 3", "Goblin B2".
+_TAGGED = re.compile(r"(?i)(.+?) #?([a-z]?[0-9]+|[a-z])")
+
+
+class FighterReason(Reason):
+    SEVERAL = "Name one character or foe there, not “{typed}”."
+
+
+class Fighter(Value):
+    name: str = Field(min_length=1, max_length=MAX_NAME)
+    character: int = 0
+    foes: Foes | None = None  # just the one
+
+    @classmethod
+    def of(cls, who: Character | Foes, tag: str = "") -> "Fighter":
+        if isinstance(who, Character):
+            return cls(name=who.name, character=who.id)
+        one = who.numbering(1)
+        name = f"{one.noun[0].upper()}{one.noun[1:]} {tag.upper()}"
+        return cls(name=name[:MAX_NAME].strip(), foes=one)
+
+    @property
+    def size(self) -> int:
+        """Rank its size. The bot does not keep a character's, so that is medium."""
+        size = self.foes.creature.size if self.foes else None
+        return SIZES.index(size if size and size in SIZES else "medium")
+
+    def sheet(self, party: Party, stand_in: int = -1) -> Character:
+        if self.foes is None:
+            return party.get(self.character)
+        return self.foes.creature.as_character(stand_in).but(name=self.name, wound=self.foes.wound)
+
+    def proficiency(self, party: Party) -> int:
+        if self.foes:
+            return self.foes.creature.proficiency
+        return proficiency_bonus(party.get(self.character).level)
+
+
+def at_hand(party: Party, facing: Sequence[Foes]) -> dict[str, Fighter]:
+    """List by name the foes of the scene, and the characters who are here."""
+    everyone = [*map(Fighter.of, reversed(facing)), *map(Fighter.of, party.present)]
+    return {fighter.name: fighter for fighter in everyone}
+
+
+def find(typed: str, party: Party, facing: Sequence[Foes], bestiary: Bestiary) -> Fighter:
+    """Find who is meant: an exact name first, then part of one at hand, then the bestiary."""
+    typed, here = names.tidy(typed, "name", 100, required=True), at_hand(party, facing)
+
+    def exactly(name: str) -> Fighter | None:
+        keys = names.key(name), names.key(re.sub(r"(?i)^(the|an?) ", "", name))
+        named = (fighter for known, fighter in here.items() if names.key(known) in keys)
+        return next(named, None) or (from_the_bestiary(name) if bestiary.knows(name) else None)
+
+    def from_the_bestiary(name: str) -> Fighter:
+        foes, *others = bestiary.read(name)
+        if others:
+            raise BadInput(FighterReason.SEVERAL, typed=typed)
+        same = (known for known in facing if known.creature.name == foes.creature.name)
+        return Fighter.of(next(same, foes))
+
+    if found := exactly(typed):
+        return found
+    if (tagged := _TAGGED.fullmatch(typed)) and (found := exactly(tagged[1])) and found.foes:
+        return Fighter.of(found.foes, tagged[2])
+    if not names.resembling(typed, here):
+        try:
+            return from_the_bestiary(typed)
+        except BadInput:
+            if not names.near_misses(typed, here):
+                raise
+    return names.pick(typed, here, "character or foe")

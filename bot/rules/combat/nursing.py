@@ -1,0 +1,126 @@
+"""What any scene that tracks old wounds allows: giving one, and tending it."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from bot.rules.character import MAX_NAME, Character, Party
+from bot.rules.combat import bleeding
+from bot.rules.combat.actions import Afflict, Tend, Tended, Tending
+from bot.rules.combat.bleeding import Bled
+from bot.rules.combat.fighter import Fighter
+from bot.rules.dice import Dice
+from bot.rules.foes import Foes
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.scene import Rolling
+from bot.rules.scene import Action, Actor, Step
+from bot.rules.value import remembered
+from bot.rules.wound import Wound
+
+MAX_WOUNDED_FOES = 4
+
+
+class NursingReason(Reason):
+    NOT_HERE = "{name} is not among the foes of this scene. The card shows who is."
+    TOO_MANY = f"A scene tracks the old wounds of up to {MAX_WOUNDED_FOES} foes."
+
+
+class Nursing(Rolling):
+    """A character carries their wound from scene to scene. A foe's travels with the situation."""
+
+    @remembered
+    def patients(self, party: Party) -> dict[int, Character]:
+        """Give everyone who has a wound, with foes standing in as characters."""
+        wounded = [*(c for c in self.cast(party) if c.wound), *self._wounded_foes()]
+        return {bearer.id: bearer for bearer in wounded}
+
+    def tendings(self, wound: Wound) -> list[Tending]:
+        if wound.open:
+            return ["hand_off" if wound.hand else "hand_on", "close", "heal"]
+        return ["hit", "heal"] if wound.save_after_hit else ["heal"]
+
+    def _wounded_foes(self) -> list[Character]:
+        return stand_ins(self.situation.foes)
+
+    def _foe_nursed(self, bearer: Character) -> Self:
+        return self.but(situation=self.situation.but(foes=nursed(self.situation.foes, bearer)))
+
+    def _foe_afflicted(self, foe: Fighter, wound: Wound) -> Self:
+        """Set one foe apart from its kind, or change the wound of one that has been."""
+        assert foe.foes is not None
+        foes = list(self.situation.foes)
+        kin = [n for n, each in enumerate(foes) if each.creature == foe.foes.creature]
+        if not kin:
+            raise Refusal(NursingReason.NOT_HERE, name=foe.name)
+        group = foes[at := max(kin, key=lambda n: foes[n].wound is not None)]
+        rest = [group.numbering(group.count - 1)] if group.count and group.count > 1 else []
+        one = group.numbering(1).but(wound=wound)
+        foes[at : at + 1] = [group, one] if group.count is None else [*rest, one]
+        return self.but(situation=self.situation.but(foes=foes))
+
+    def _nursed(self, party: Party, bearer: Character) -> Step[Self]:
+        if bearer.id > 0:
+            return Step(self, party.having(bearer))
+        return Step(self._foe_nursed(bearer), party)
+
+    def _bled(self, party: Party, bearer: Character, bled: Bled) -> Step[Self]:
+        return Step(self, party, (bled,)).then(self._nursed(party, bearer))
+
+    def _afflicted(self, party: Party, bearer: Fighter, wound: Wound) -> Step[Self]:
+        told = (Tended(name=bearer.name, how="afflict"),)
+        if bearer.foes is None:
+            character = self.member(party, bearer.character)
+            return Step(self, party.having(character.but(wound=wound.but(hp=None))), told)
+        scene = self._foe_afflicted(
+            bearer, wound.but(hp=wound.hp or bearer.foes.creature.hp or None)
+        )
+        if len(scene._wounded_foes()) > MAX_WOUNDED_FOES:
+            raise Refusal(NursingReason.TOO_MANY)
+        return Step(scene, party, told)
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        match action:
+            case Afflict():
+                actor.must_be_gm()
+            case Tend():
+                bearer = self.patients(party).get(action.who)
+                self.require(
+                    bool(bearer and bearer.wound and action.how in self.tendings(bearer.wound))
+                )
+                if bearer and action.how in ("hand_on", "hand_off", "hit"):
+                    actor.must_act_for(bearer)
+                else:
+                    actor.must_be_gm()
+            case _:
+                super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if isinstance(action, Afflict):
+            return self._afflicted(party, action.bearer, action.wound)
+        if not isinstance(action, Tend):
+            return super()._apply(party, actor, action, dice)
+        bearer = self.patients(party)[action.who]
+        wound = bearer.wound
+        assert wound is not None
+        if action.how == "hit":
+            return self._bled(party, *bleeding.after_a_hit(bearer, self.settings, dice))
+        after = {"heal": None, "close": wound.closed()}.get(
+            action.how, wound.but(hand=action.how == "hand_on")
+        )
+        told = Step(self, party, (Tended(name=bearer.name, how=action.how),))
+        return told.then(self._nursed(party, bearer.but(wound=after)))
+
+
+def stand_ins(foes: Sequence[Foes]) -> list[Character]:
+    """Have each foe whose wound is still to be tracked stand in, under its place in the list."""
+    return [
+        group.creature.as_character(-n).but(name=group.title[:MAX_NAME].strip(), wound=group.wound)
+        for n, group in enumerate(foes, 1)
+        if group.wound and not group.wound.fatal
+    ]
+
+
+def nursed(foes: Sequence[Foes], bearer: Character) -> tuple[Foes, ...]:
+    return tuple(
+        group.but(wound=bearer.wound) if -n == bearer.id else group
+        for n, group in enumerate(foes, 1)
+    )

@@ -1,0 +1,91 @@
+"""How an old wound looks, in any scene that tracks one."""
+
+from typing import Any
+
+from bot.rules.character import Character
+from bot.rules.combat.actions import Tend, Tended, Tending
+from bot.rules.combat.bleeding import Bled
+from bot.rules.combat.nursing import Nursing
+from bot.rules.scene import Event
+from bot.rules.wound import Wound
+from bot.ui.card import Menu
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, counted, join, lines, md, plain, working
+
+TENDINGS: dict[Tending, str] = {
+    "hand_on": "Keep a hand on it",
+    "hand_off": "Take the hand off",
+    "hit": "Was hit, so save",
+    "close": "Close it",
+    "heal": "Heal it for good",
+}
+_TENDED = {
+    "afflict": "{name} has an old wound.",
+    "hand_on": "{name} put a hand to the wound.",
+    "hand_off": "{name} took the hand off the wound.",
+    "close": "{name}: the wound was closed.",
+    "heal": "{name}: the old wound was healed for good.",
+}
+COUNTED = {"any": "action", "attacks and dashes": "attack or Dash", "attacks": "attack"}
+
+
+def state(wound: Wound) -> str:
+    if wound.open:
+        hand = ", halved by a hand on it" * wound.hand
+        return f"open, {wound.dice}d{wound.sides} a turn{hand}; {wound.bled} lost so far"
+    left = max(1, wound.actions - wound.strain)
+    if left == 1:
+        return f"closed, but the next {COUNTED[wound.counts]} calls for a save"
+    turns = counted(left, "more turn" if wound.strain else "turn")
+    return f"closed; a save after {turns} in a row with an {COUNTED[wound.counts]}"
+
+
+def line(bearer: Character) -> Markdown | None:
+    if bearer.wound is None:
+        return None
+    mark = "🩸" if bearer.wound.open else "🩹"
+    return md(
+        "{mark} **{name}** · old wound {state}",
+        mark=mark,
+        name=bearer.name,
+        state=state(bearer.wound),
+    )
+
+
+def everyone(stage: Stage[Any]) -> Markdown:
+    scene: Nursing = stage.scene
+    return lines(*map(line, scene.patients(stage.party).values()))
+
+
+def tending(stage: Stage[Any]) -> Menu:
+    scene: Nursing = stage.scene
+    choices = [
+        (f"{bearer.name}: {TENDINGS[how].lower()}", Tend(who=bearer.id, how=how))
+        for bearer in scene.patients(stage.party).values()
+        for how in TENDINGS
+    ]
+    return stage.menu("Old wound…", stage.any_gm, choices)
+
+
+def recount(event: Event) -> Markdown | None:
+    if isinstance(event, Tended):
+        return md(_TENDED[event.how], name=event.name)
+    if not isinstance(event, Bled):
+        return None
+    told: list[Markdown] = []
+    if save := event.save:
+        verdict = "held" if save.passed else "**opened**"
+        told.append(md("the old wound " + verdict + " ({roll})", roll=working(save)))
+    if lost := event.damage:
+        told.append(md("bled for **{n}** ({roll})", n=lost.total, roll=lost.working))
+    told += [plain("stopped the bleeding, with both hands")] * event.stanched
+    if again := event.recovery:
+        told.append(
+            md(
+                "{did} ({roll})",
+                did="saved" if again.passed else "failed to save",
+                roll=working(again),
+            )
+        )
+    told += [md("the wound **closed**")] * event.closed + [md("**collapsed**")] * event.collapsed
+    return md("🩸 {name}: {told}.", name=event.name, told=join("; ", told) or "the turn passed")

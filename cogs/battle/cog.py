@@ -1,0 +1,143 @@
+"""The /battle commands."""
+
+import discord
+from discord import app_commands
+
+from bot.rules import names
+from bot.rules.battle import muster
+from bot.rules.battle.actions import Muster, Refit
+from bot.rules.battle.muster import Levy
+from bot.rules.battle.scene import Battle
+from bot.rules.battle.units import Kind, Side
+from bot.rules.character import MAX_NAME
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Action, Terrain
+from bot.ui.address import Route
+from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.press import Press
+from cogs.battle.view import BattleView
+
+
+class _Reason(Reason):
+    NO_BATTLE = "No battle is under way here, or it is on hold. `/battle start` begins one."
+    WHICH_SIDE = "Say whose unit that is, with `side`."
+    WHICH = "Give `creatures` for a new unit, or the `name` of one to correct."
+    ONLY_FIGURES = (
+        "A unit keeps its side. The GM's panel changes its kind, under **Change a unit**."
+    )
+
+
+class BattleCog(Feature):
+    battle = app_commands.Group(name="battle", description="Lead armies, without a grid")
+
+    async def cog_load(self) -> None:
+        self.painter.views[Battle.kind] = BattleView()
+
+    @battle.command()
+    @app_commands.describe(
+        foes="Their units, like 60 goblins, 20 wolves and an ogre. Every ten make a stand",
+        allies="The party's units, like 40 guards, 20 scouts",
+        stakes="What the foes win if the day is lost",
+        terrain="Where this is",
+        objectives="To play for victory points, like Hold the bridge 3, Take the banner 5",
+        who="Only these characters, like Aldric, Esk (default: the whole party)",
+    )
+    @app_commands.choices(terrain=choices(Terrain))
+    @command
+    async def start(
+        self,
+        press: Press,
+        foes: str = "",
+        allies: str = "",
+        stakes: str = "",
+        terrain: str | None = None,
+        objectives: str = "",
+        who: str | None = None,
+    ) -> None:
+        """Muster two armies for a battle (GM only)"""
+        await self._open(press, foes, allies, stakes, terrain, objectives, who)
+
+    @battle.command()
+    @app_commands.describe(
+        creatures="Like 30 guards, or 20 guards and 10 knights, the front rank first",
+        side="Whose unit it is",
+        kind="Skirmishers are quick and can hide, and a regiment takes formations (the default)",
+        name="What to call it. Without creatures, the unit to correct",
+        bonus="Its attack bonus (default: my guess)",
+        damage="What one creature deals in a round, like 1d6+1 (default: my guess)",
+        ac="Its AC (default: the stat block's)",
+        hp="The hit points of one stand (default: one creature's)",
+    )
+    @command
+    async def unit(
+        self,
+        press: Press,
+        creatures: str = "",
+        side: Side | None = None,
+        kind: Kind | None = None,
+        name: str = "",
+        bonus: str = "",
+        damage: str = "",
+        ac: str = "",
+        hp: str = "",
+    ) -> None:
+        """Add a unit to the battle, or correct one's figures (GM only)"""
+        (await self.table.campaigns.seat(press.caller)).actor.must_be_gm()
+        record = await self.table.scenes.in_play(press.caller)
+        if not (record and isinstance(record.scene, Battle) and not record.scene.over):
+            raise Refusal(_Reason.NO_BATTLE)
+        figures = Refit(bonus=bonus, damage=damage, ac=ac, hp=hp)
+        name = names.tidy(name, "unit's name", MAX_NAME)
+        action: Action
+        if groups := muster.creatures(creatures, await self.table.creatures.bestiary(press.caller)):
+            if side is None:
+                raise Refusal(_Reason.WHICH_SIDE)
+            levy = Levy(side=side, creatures=tuple(groups), kind=kind, name=name)
+            action = Muster(levy=levy, figures=figures)
+        elif not name or side or kind:
+            raise Refusal(_Reason.ONLY_FIGURES if name else _Reason.WHICH)
+        else:
+            units = {unit.name: unit.id for unit in record.scene.units}
+            action = figures.but(unit=names.pick(name, units, "unit"))
+        await self.play_as_gm(press, record.id, record.prompt, action)
+
+    @start.autocomplete("foes")
+    @start.autocomplete("allies")
+    @unit.autocomplete("creatures")
+    async def _creatures(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_foes(interaction, typed)
+
+    @start.autocomplete("who")
+    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self.suggest_characters(interaction, typed)
+
+    @button(Route.BATTLE)
+    async def _from_a_button(self, press: Press) -> None:
+        await self._open(press, press.text("foes"), press.text("allies"))
+
+    async def _open(
+        self,
+        press: Press,
+        foes: str,
+        allies: str,
+        stakes: str = "",
+        terrain: str | None = None,
+        objectives: str = "",
+        who: str | None = None,
+    ) -> None:
+        (await self.table.campaigns.seat(press.caller)).actor.must_be_gm()
+        known = await self.table.creatures.bestiary(press.caller)
+        await self.open_scene(
+            press,
+            Battle,
+            None,
+            terrain,
+            who,
+            stakes=stakes,
+            briefing=True,
+            levies=[
+                *muster.army("party", muster.creatures(allies, known)),
+                *muster.army("foes", muster.creatures(foes, known)),
+            ],
+            objectives=muster.objectives(objectives),
+        )

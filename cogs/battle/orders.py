@@ -1,0 +1,214 @@
+"""What the card offers whoever is up, and the rarer orders behind **More**."""
+
+from collections.abc import Iterator
+
+from bot.rules.abilities import Ability
+from bot.rules.battle.actions import (
+    Attack,
+    Cast,
+    Divide,
+    EndTurn,
+    Exhort,
+    Hide,
+    Join,
+    Refit,
+    Reform,
+)
+from bot.rules.battle.rounds import COMMAND_DC
+from bot.rules.battle.scene import Battle
+from bot.rules.battle.units import Unit
+from bot.rules.combat.damage import MAX_TYPED
+from bot.rules.d20 import signed
+from bot.rules.names import listed
+from bot.rules.scene import Action, Actor
+from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField
+from bot.ui.scenery import Summons, percent
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md
+from cogs.battle.wording import FORMATIONS
+
+MORE, CAST, REFIT = "more", "cast", "refit"
+
+_MOST_BUTTONS = 4
+_MOST_MENUS = 2
+_MOST_OFFERED = 5  # of the units that one person commands
+
+
+def turn(stage: Stage[Battle]) -> Markdown:
+    scene, party = stage.scene, stage.party
+    if (unit := scene.whose_turn(party)) is None:
+        return md("Whoever was up has left the battle.")
+    actors = scene.actors(party)
+    if unit.broken:
+        what = "Broken, so they can only retreat."
+    else:
+        speed = party.get(unit.id).pace(scene.settings) if unit.id > 0 else unit.speed
+        speed //= 2 if unit.id > 0 and unit.slowed else 1
+        what = f"Speed {speed} ft{', halved' * unit.slowed}. The GM says who can reach whom."
+    command = md(
+        "-# **Incite** gives the next attacks advantage, and **Prepare** the saves, on a DC {dc}"
+        " check by the commander.",
+        dc=COMMAND_DC,
+    )
+    left = md("Still to act: {names}", names=listed(each.name for each in actors))
+    teaching = scene.round == 1 and scene.commander(party, unit) in actors
+    return lines(
+        md("### Up: {name}", name=unit.name),
+        md("-# {what}", what=what),
+        left if actors and actors != [unit] else None,
+        command if teaching else None,
+    )
+
+
+def buttons(stage: Stage[Battle]) -> list[Block]:
+    scene, gm = stage.scene, stage.any_gm
+    actors, attacks = scene.actors(stage.party), list[Button]()
+    if (
+        actors
+        and actors[0].id == scene.up
+        and len(own := [*_attacks(stage, actors[0])]) <= _MOST_BUTTONS
+    ):
+        attacks = stage.buttons(gm, [(f"Attack · {at}", do) for at, do in own], "danger")
+        actors = actors[1:]
+    rest = [(f"{unit.name} → {at}", do) for unit in actors for at, do in _attacks(stage, unit)]
+    who = listed((unit.name for unit in actors), "or")
+    orders: list[tuple[str, Action]] = [
+        ("Incite", Exhort(how="incite")),
+        ("Prepare", Exhort(how="prepare")),
+        *((label, Reform(formation=formation)) for formation, label in FORMATIONS.items()),
+        ("Hide", Hide()),
+    ]
+    return [
+        attacks,
+        *stage.menus(f"Attack with {who}…", gm, rest)[:_MOST_MENUS],
+        [
+            *stage.buttons(gm, orders),
+            Button("More", stage.ask(MORE)),
+            Button("End turn", stage.play(EndTurn()), "primary"),
+        ],
+    ]
+
+
+def summons(stage: Stage[Battle]) -> Summons:
+    scene, party = stage.scene, stage.party
+    if (unit := scene.whose_turn(party)) is None:
+        return {f"turn {scene.turn}": (list(stage.gms), "press End turn to go on.")}
+    players = [c.player for c in scene.cast(party) if c.player]
+
+    def runner(each: Unit) -> int | None:
+        leaderless = each.side == "party" and each.id < 0 and not scene.player_of(party, each)
+        # Any player may command these, so share them out.
+        return (
+            players[each.id % len(players)]
+            if leaderless and players
+            else scene.player_of(party, each)
+        )
+
+    users = stage.users(map(runner, scene.actors(party) or [unit]))
+    return {f"turn {scene.turn}": (users, f"orders for {unit.name}?")}
+
+
+def joining(stage: Stage[Battle], actor: Actor, solos: list[Unit]) -> list[Menu]:
+    hosts = [unit for unit in stage.scene.units if unit.kind != "solo"]
+    choices: list[tuple[str, Action]] = []
+    for solo in solos:
+        for host in hosts:
+            verb = "joins" if stage.scene.commander(stage.party, host) else "commands"
+            choices.append((f"{solo.name} {verb} {host.name}", Join(solo=solo.id, unit=host.id)))
+        choices.append((f"{solo.name} fights alone", Join(solo=solo.id)))
+    return stage.menus("Join a unit…", actor, choices)
+
+
+def more(stage: Stage[Battle], actor: Actor) -> Card:
+    scene, party = stage.scene, stage.party
+    scene.must_take_part(party, actor)
+    mine = [u for u in scene.units if scene.able(party, u) and scene.may_command(party, actor, u)]
+    acting = [unit for unit in scene.actors(party) if unit in mine]
+    spells = [
+        Button(f"Area spell · {unit.name}", stage.ask(CAST).plus(unit=unit.id))
+        for unit in acting
+        if unit.formation != "defend" and scene.targets(party, unit)
+    ]
+    # The GM's panel has every unit's figures, so this need only have those at hand.
+    own = [u for u in mine if u.id > 0 and (u in acting or actor.runs(party.get(u.id)))]
+    arms = [Button(f"Weapon · {u.name}", stage.ask(REFIT).plus(unit=u.id)) for u in own]
+    divisions = (
+        (f"{unit.name}: send off {n} of {here}", Divide(unit=unit.id, stands=n, of=here))
+        for unit in mine
+        if (here := len(unit.fielded)) > 1
+        for n in sorted({1, here // 2})
+    )
+    blocks: list[Block] = [
+        *joining(stage, actor, [unit for unit in mine if unit.kind == "solo"])[:8],
+        spells[:_MOST_OFFERED],
+        *stage.menus("Divide a unit…", actor, divisions)[:_MOST_MENUS],
+        arms[:_MOST_OFFERED],
+    ]
+    told = (md("-# {name} attacks at {arms}.", name=u.name, arms=weapon(stage, u)) for u in own)
+    offered = any(block.options if isinstance(block, Menu) else block for block in blocks)
+    lead = "The first solo to join a unit commands it." if offered else "You have nothing to order."
+    return Card([lines(md(lead), *told), *blocks])
+
+
+def spell_form(stage: Stage[Battle], actor: Actor, unit: Unit) -> Form:
+    targets = stage.scene.targets(stage.party, unit)
+    stage.scene.guard(
+        stage.party, actor, Cast(unit=unit.id, target=targets[0].id if targets else 0)
+    )
+    saves = [Option(a.save.label, a, chosen=a is Ability.DEX) for a in Ability]
+    return Form(
+        f"{unit.name}: an area spell",
+        stage.submit(Cast(unit=unit.id)),
+        [
+            PickField(
+                "target", "At", [Option(t.name, str(t.id), chosen=t is targets[0]) for t in targets]
+            ),
+            TextField(
+                "damage",
+                "Damage",
+                MAX_TYPED,
+                note="A save halves it.",
+                example="8d6",
+                required=True,
+            ),
+            TextField("dc", "Save DC", 8, example="15", required=True),
+            PickField("save", "Save", saves),
+            TextField("stands", "Stands caught", 10, "1", note="As the GM says."),
+        ],
+    )
+
+
+def refit_form(stage: Stage[Battle], actor: Actor, unit: Unit) -> Form:
+    stage.scene.guard(stage.party, actor, Refit(unit=unit.id))
+    now = f"Now {weapon(stage, unit)}. Whatever you leave empty stays."
+    fields = [
+        TextField("bonus", "Attack bonus", 10, note=now, example="+5"),
+        TextField(
+            "damage", "Damage", MAX_TYPED, note="For all of a round's attacks.", example="2d6+3"
+        ),
+    ]
+    if unit.id < 0:
+        fields += [TextField("ac", "AC", 8), TextField("hp", "Hit points of one stand", 8)]
+    return Form(f"{unit.name}: figures", stage.submit(Refit(unit=unit.id)), fields)
+
+
+def weapon(stage: Stage[Battle], unit: Unit) -> str:
+    each = dict.fromkeys(stage.scene.arms(stage.party, unit))
+    return " or ".join(
+        f"{signed(arms.bonus)} for {arms.damage}" + " (my guess)" * arms.guessed for arms in each
+    )
+
+
+def chance(stage: Stage[Battle], unit: Unit, target: Unit) -> str:
+    """Give the chance that the first of a unit's attacks hits."""
+    return percent(float(stage.scene.attacks(stage.party, unit, target)[0][0].chance()))
+
+
+def _attacks(stage: Stage[Battle], unit: Unit) -> Iterator[tuple[str, Action]]:
+    scene = stage.scene
+    for target in scene.targets(stage.party, unit):
+        secret = scene.settings.odds == "gm" or (
+            target.side == "foes" and scene.settings.acs == "gm"
+        )
+        odds = "" if secret else f" · {chance(stage, unit, target)}"
+        yield target.name + odds, Attack(unit=unit.id, target=target.id)

@@ -1,0 +1,142 @@
+"""The frame that a battle is shown in, from the muster to the count of the losses."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.rules.battle.actions import Begin
+from bot.rules.battle.scene import Battle
+from bot.rules.scene import Actor, Event
+from bot.table.seat import reading_a_button
+from bot.ui.address import Address, Route
+from bot.ui.card import Block, Button, Card, Divider, Form, Tone
+from bot.ui.conditions import rest_buttons
+from bot.ui.render import ROOM, text_length
+from bot.ui.roster import sheet_changes, toll
+from bot.ui.scenery import Summons, calls, heading, left_out, small, waiting_for
+from bot.ui.stage import Picture, Recap, SceneView, Stage
+from bot.ui.story import Teller
+from bot.ui.text import Markdown, counted, lines, md
+from cogs.battle import field, orders, panel, wording
+
+_NEWS_SHOWN = 3
+_MUSTER = md(
+    "**Take a command** to lead a unit, or fight alone. Any player can give orders to a unit that"
+    " has no commander.\n-# A stand is ten soldiers, and a round is a minute."
+)
+_BEATEN = {"party": "The party's army is", "foes": "The foes are"}
+
+
+class BattleView(SceneView[Battle]):
+    def picture(self, stage: Stage[Battle]) -> Picture:
+        scene = stage.scene
+        if scene.over:
+            return Picture(_result(stage))
+        title, now, buttons, asked = _asking(stage)
+        flee = Button("Propose to flee", Address.to(Route.PROPOSE, after=stage.scene_id))
+        top: list[Block] = [lines(_heading(scene, title), field.score(scene)), field.order(stage)]
+        rest: list[Block] = [
+            lines(
+                now, left_out(stage), waiting_for(u for users, _ in asked.values() for u in users)
+            ),
+            *buttons,
+            [*_pursue(stage), flee, *stage.footer],
+        ]
+        # A lull follows the end of a round, all of which is news.
+        news = (
+            scene.lately
+            if scene.stage == "lull" or len(scene.called) == 1
+            else scene.lately[-_NEWS_SHOWN:]
+        )
+        lately = lines(*map(wording.in_full, news))
+        if text_length([*top, lately, *rest]) > ROOM:
+            lately = lines(*map(wording.recount, news[-_NEWS_SHOWN:]))
+        tone = Tone.ACTING if scene.stage == "fight" else Tone.ASKING
+        return Picture(Card([*top, Divider(), lately, *rest], tone), calls(asked))
+
+    def panel(self, stage: Stage[Battle], gm: Actor) -> Sequence[Block]:
+        return panel.blocks(stage, gm)
+
+    def ask(self, stage: Stage[Battle], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        asked = values.get("for") or values.get("do")
+        if asked == orders.MORE:
+            return orders.more(stage, actor)
+        with reading_a_button():
+            unit = stage.scene.unit(int(values["unit"]))
+            draw = {orders.CAST: orders.spell_form, orders.REFIT: orders.refit_form}.get(
+                asked or ""
+            )
+        return (draw or panel.one)(stage, actor, unit)
+
+    def recap(self, stage: Stage[Battle]) -> Recap | None:
+        scene = stage.scene
+        if not scene.turn:
+            return None
+        if not scene.over:
+            return Recap(_heading(scene, "A battle is under way"), [field.losses(scene)])
+        return Recap(_title(scene), [*_story(scene), toll(scene.changes, scene.settings)])
+
+    def recount(self, event: Event) -> Markdown | None:
+        return wording.recount(event)
+
+
+def _asking(stage: Stage[Battle]) -> tuple[str, Markdown, list[Block], Summons]:
+    scene, gm = stage.scene, stage.any_gm
+    if scene.stage == "fight":
+        title = f"Battle: round {scene.round}"
+        return title, orders.turn(stage), orders.buttons(stage), orders.summons(stage)
+    begin = stage.buttons(gm, [(panel.begin(scene), Begin())], "primary")
+    if scene.stage == "muster":
+        join = Button("Take a command", stage.ask(orders.MORE), "success")
+        ask = (
+            "roll initiative once everyone is placed."
+            if begin
+            else "muster the foes with /battle unit."
+        )
+        return "The armies muster", _MUSTER, [[join, *begin]], {"muster": (list(stage.gms), ask)}
+    beaten = scene.beaten(stage.party)
+    who = "Both armies are" if len(beaten) > 1 else _BEATEN[beaten[0]] if beaten else ""
+    now = (
+        md("**{who} broken or fallen.** GM, is it over?", who=who) if who else md("GM, is it over?")
+    )
+    buttons = [*stage.buttons(gm, panel.verdicts(), "success"), *begin]
+    asked = {f"lull {scene.round}": (list(stage.gms), "is the battle over?")}
+    return f"Battle: after round {scene.rounds_fought}", now, [buttons], asked
+
+
+def _heading(scene: Battle, title: str, label: str = "At stake") -> Markdown:
+    return heading(title, scene.situation.but(foes=()), label)  # the order names the foes
+
+
+def _title(scene: Battle) -> Markdown:
+    title = (
+        f"{wording.WINNERS[scene.winner]} the battle"
+        if scene.winner
+        else "The battle is called off"
+    )
+    lost = scene if scene.winner == "foes" else scene.but(situation=scene.situation.but(stakes=""))
+    return _heading(lost, title, "The price")
+
+
+def _story(scene: Battle) -> list[Markdown | None]:
+    told = Teller(wording.LINES, scene, []).line("ending", scene.winner) if scene.winner else None
+    took = (
+        md("It lasted {time}.", time=counted(scene.rounds_fought, "minute")) if scene.turn else None
+    )
+    return [
+        lines(told or md("The GM ended it."), small(took), field.score(scene)),
+        field.losses(scene),
+    ]
+
+
+def _pursue(stage: Stage[Battle]) -> list[Button]:
+    chase = Address.to(Route.CHASE, after=stage.scene_id, kind="pursuit")
+    return [Button("Pursue", chase, "success")] * bool(stage.scene.quarry)
+
+
+def _result(stage: Stage[Battle]) -> Card:
+    scene = stage.scene
+    blocks: list[Block] = [_title(scene), Divider(), *_story(scene)]
+    if scene.changes:
+        blocks += [Divider(), sheet_changes(scene.changes, scene.settings)]
+    rests = rest_buttons(stage) if scene.winner and not scene.on_hold else []
+    blocks.append([*_pursue(stage), *rests, *stage.footer])
+    return Card(blocks, Tone.DONE if scene.winner else Tone.QUIET)

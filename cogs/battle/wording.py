@@ -1,0 +1,126 @@
+"""What a battle's orders and events are called."""
+
+from bot.rules.battle.actions import Mark, Winner
+from bot.rules.battle.events import Deed, Happened, Scored, Struck, Test, Tested, Throw, Volley
+from bot.rules.battle.units import Formation, Side
+from bot.rules.d20 import signed
+from bot.rules.scene import Event
+from bot.ui import rolling
+from bot.ui.scenery import small
+from bot.ui.story import read_lines
+from bot.ui.text import Markdown, counted, join, lines, md, plain, working
+
+LINES = read_lines(__package__)
+
+SIDES: dict[Side, str] = {"party": "The party", "foes": "The foes"}
+WINNERS: dict[Winner, str] = {
+    "party": "The party wins",
+    "foes": "The foes win",
+    "neither": "Neither wins",
+}
+FORMATIONS: dict[Formation, str] = {
+    "march": "March",
+    "defend": "Defend · +2 AC, no attack",
+    "aid": "Aid · attack in pairs",
+}
+MARKS: dict[Mark, str] = {
+    "clear": "Clear ground",
+    "difficult": "Difficult ground",
+    "cover": "Cover",
+    "cut_off": "Cut off",
+    "relieved": "No longer cut off",
+    "out_of_reach": "Out of reach",
+    "in_reach": "Within reach",
+    "regiment": "Make a regiment",
+    "skirmishers": "Make skirmishers",
+    "remove": "Remove",
+}
+# The past tense needs no agreement, so a name may be one hero or two hundred goblins.
+_DEEDS: dict[Deed, str] = {
+    "set": "The field was set.",
+    "mustered": "{name} took the field.",
+    "refitted": "The figures for {name} were corrected.",
+    "divided": "{other} split off from {name}.",
+    "joined": "{name} joined {other}.",
+    "left": "{name} left {other}.",
+    "begun": "The fighting began.",
+    "ended": "A turn ended.",
+    "destroyed": "☠️ {name} fell.",
+    "declared": "The GM said who won.",
+    "march": "{name} formed up to march.",
+    "defend": "{name} closed ranks to defend.",
+    "aid": "{name} paired off to aid each other.",
+    "clear": "{name} reached clear ground.",
+    "difficult": "{name} met difficult ground.",
+    "cover": "{name} took cover.",
+    "cut_off": "{name} got cut off.",
+    "relieved": "{name} rejoined the line.",
+    "out_of_reach": "{name} went out of reach.",
+    "in_reach": "{name} came within reach.",
+    "regiment": "{name} became a regiment.",
+    "skirmishers": "{name} became skirmishers.",
+    "remove": "{name} left the battle.",
+}
+# What a pass and a failure come to.
+_TESTS: dict[Test, tuple[str, str]] = {
+    "morale": ("{name} held, despite their losses.", "🏳️ **{name} broke.**"),
+    "rally": ("🚩 **{other} rallied {name}.**", "{other} could not rally {name}."),
+    "prepare": ("{other} prepared {name}.", "{other} could not steady {name}."),
+    "incite": ("{other} incited {name}.", "{other} could not rouse {name}."),
+    "hide": ("{name} went to ground.", "{name} could not get out of sight."),
+    "survival": ("{name} did not survive the rout.", "{name} survived the rout."),
+}
+_DOUBLED = {"stands": "×2 from stands", "isolated": "×2 on the isolated"}
+
+
+def recount(event: Event) -> Markdown | None:
+    match event:
+        case Happened():
+            return md(_DEEDS[event.what], name=event.name, other=event.other)
+        case Tested():
+            line = _TESTS[event.what][not event.roll.passed]
+            return md(line, name=event.name, other=event.other)
+        case Scored():
+            return md(
+                "{side} scored {n}.", side=SIDES[event.side], n=counted(event.points, "point")
+            )
+        case Struck():
+            return _struck(event)
+    return None
+
+
+def in_full(event: Event) -> Markdown:
+    """Tell an event with its working."""
+    if isinstance(event, Tested):
+        return lines(recount(event), small(working(event.roll)))
+    if not isinstance(event, Struck):
+        return lines(recount(event))
+    spell = md("Damage {roll}", roll=event.spell.working) if event.spell else None
+    doubled = [plain(_DOUBLED[why]) for why in event.doubled if event.damage]
+    return lines(
+        recount(event), small(join(" · ", [spell, *map(_volley, event.volleys), *doubled]))
+    )
+
+
+def _struck(event: Struck) -> Markdown:
+    if not (event.damage or any(t.passed for v in event.volleys for t in v.throws)):
+        return md("{name} attacked {other}, and missed.", name=event.name, other=event.other)
+    toll = f", felling **{counted(event.felled, 'stand')}**" * bool(event.felled)
+    toll += (", the last" if event.felled else ", **a felling blow**") * event.finished
+    did = "🔥 {name} blasted" if event.spell else "⚔️ {name} struck"
+    return md(
+        did + " {other} for {n}" + toll + ".", name=event.name, other=event.other, n=event.damage
+    )
+
+
+def _volley(volley: Volley) -> Markdown:
+    check = volley.check
+    dealt = " + ".join(str(throw.damage) for throw in volley.throws if throw.passed)
+    damage = f"; {volley.formula} gave {dealt}" if volley.formula and dealt else ""
+    totals = " ".join(map(_throw, volley.throws))
+    return plain(f"{rolling.preview(check, with_dc=True)}: {totals}{damage}")
+
+
+def _throw(throw: Throw) -> str:
+    mark = "💥" if throw.critical else "✓" if throw.passed else "✗"
+    return signed(throw.total).removeprefix("+") + mark

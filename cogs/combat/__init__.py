@@ -1,0 +1,1 @@
+"""The house rules for combat: attacks, contests, armour, objects and old wounds."""

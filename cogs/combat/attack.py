@@ -1,0 +1,100 @@
+"""How an attack is shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from bot.rules.combat.actions import PullBlade, Pulled
+from bot.rules.combat.attack import ATTACK, PULLING_DC, Attack, Blow
+from bot.rules.combat.strike import BLADE_LEFT_IN
+from bot.rules.d20 import Check
+from bot.rules.scene import Actor, Event
+from bot.ui import rolling
+from bot.ui.card import Block, Button
+from bot.ui.scenery import percent, small
+from bot.ui.stage import Stage
+from bot.ui.text import Markdown, lines, md, working
+from cogs.combat.exchange import ExchangeView
+
+_PULLS_SHOWN = 3
+
+
+class AttackView(ExchangeView[Attack]):
+    labels: ClassVar[rolling.Labels] = {ATTACK: "Attack"}
+    answers: ClassVar[Mapping[bool, str]] = {True: "Leave it in", False: "Keep the blade"}
+    concluded: ClassVar[str] = "The attack was settled."
+
+    def heading(self, stage: Stage[Attack]) -> Markdown:
+        scene = stage.scene
+        return md("### {name} attacks {other}", name=scene.attacker.name, other=scene.target.name)
+
+    def body(self, stage: Stage[Attack]) -> Sequence[Block]:
+        scene = stage.scene
+        before = [self._blow(scene, blow) for blow in scene.blows]
+        if scene.landed:
+            question = md("Leave the blade in, for **+{n}** damage?", n=BLADE_LEFT_IN)
+            return [
+                lines(*before, self._blow(scene, Blow(rolled=scene.landed), asking=True), question)
+            ]
+        check = scene.round.adjusted(scene.rolls(stage.party)[0]).ways[ATTACK]
+        again = md("A hit with advantage earns a knifefighter one more attack.") if before else None
+        coming = md("⏳ {roll}", roll=rolling.preview(check, with_dc=True))
+        return [lines(*before, again, coming, self._in_public(scene, check))]
+
+    def result(self, stage: Stage[Attack]) -> Sequence[Block]:
+        scene = stage.scene
+        pulls = [self.recount(Pulled(name=scene.attacker.name, roll=roll)) for roll in scene.pulls]
+        stuck = md(
+            "-# Pulling the blade out takes an action, a bonus action or a reaction, and a DC {dc}"
+            " Strength check.",
+            dc=PULLING_DC,
+        )
+        blows = (self._blow(scene, blow) for blow in scene.blows)
+        return [lines(*blows, *pulls[-_PULLS_SHOWN:], stuck if scene.blades_in else None)]
+
+    def next_steps(self, stage: Stage[Attack]) -> list[Button]:
+        pull = PullBlade(tries=len(stage.scene.pulls))
+        allowed = stage.scene.allows(stage.party, stage.any_gm, pull)
+        return [Button("Pull it out", stage.play(pull), "primary")] * allowed
+
+    def secrets(self, stage: Stage[Attack], gm: Actor) -> Sequence[Block]:
+        scene = stage.scene
+        made = [blow.rolled for blow in scene.blows] + [*filter(None, [scene.landed])]
+        checks = [rolled.roll.check for rolled in made]
+        if not scene.over:
+            checks += [scene.round.adjusted(c).ways[ATTACK] for c in scene.rolls(stage.party)]
+        ac = md("**{name}** has AC {ac}.", name=scene.target.name, ac=scene.defence.working)
+        return [lines(ac, *map(_chance, checks))]
+
+    def recount(self, event: Event) -> Markdown | None:
+        if not isinstance(event, Pulled):
+            return super().recount(event)
+        did = "pulled the blade out" if event.roll.passed else "could not free the blade"
+        return md("{name} {did}: {roll}", name=event.name, did=did, roll=working(event.roll))
+
+    def _blow(self, scene: Attack, blow: Blow, *, asking: bool = False) -> Markdown:
+        roll, dealt = blow.rolled.roll, blow.damage
+        verdict = "💥 **A critical hit**" if roll.critical else "⚔️ **A hit**"
+        if not roll.passed:
+            verdict = "🛡️ **A miss**" + ", on a natural 1" * (roll.natural == 1)
+        elif dealt:
+            verdict += f", for **{dealt.total}** damage"
+        elif not asking:
+            more = BLADE_LEFT_IN * blow.left_in + roll.odd
+            verdict += ". Roll your damage" + f", and add {more}" * bool(more)
+        return lines(
+            Markdown(verdict + "."),
+            md("“{words}”", words=blow.rolled.words) if blow.rolled.words else None,
+            small(rolling.working(blow.rolled)),
+            md("-# Damage {working}", working=dealt.working) if dealt else None,
+            self._in_public(scene, roll.check),
+        )
+
+    def _in_public(self, scene: Attack, check: Check) -> Markdown | None:
+        if scene.secret_ac or scene.settings.odds == "gm":
+            return None
+        how = f" (AC {scene.defence.working})" if scene.defence.parts else ""
+        return md("-# {chance}{how}", chance=_chance(check), how=Markdown(how))
+
+
+def _chance(check: Check) -> Markdown:
+    return md("Chance to hit: **{chance}**", chance=percent(float(check.chance())))

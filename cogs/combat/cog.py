@@ -1,0 +1,377 @@
+"""The /combat commands."""
+
+import discord
+from discord import app_commands
+
+from bot.rules import entry, names
+from bot.rules.abilities import Ability, modifier
+from bot.rules.character import MAX_AC, MAX_BONUS, MAX_HP
+from bot.rules.combat import armour, damage, fighter, objects, weapons
+from bot.rules.combat.actions import Afflict
+from bot.rules.combat.armour import ARMOURS, Sum
+from bot.rules.combat.attack import Attack
+from bot.rules.combat.contest import Bulk, Contest, Stunt
+from bot.rules.combat.fighter import Fighter
+from bot.rules.combat.nursing import Nursing
+from bot.rules.combat.objects import SPELLS, Harm
+from bot.rules.combat.old_wound import OldWound
+from bot.rules.combat.strike import Edges, Facing, Space, Strike, Styled
+from bot.rules.combat.weapons import MAX_MAGIC
+from bot.rules.foes import Foes
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.scene import MAX_DC
+from bot.rules.scene import SceneReason
+from bot.rules.wound import MAX_ACTIONS, Counted, Pressure, Wound
+from bot.table.seat import Caller, Seat
+from bot.ui.address import Address
+from bot.ui.card import Card, say
+from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.press import Press, caller_of
+from bot.ui.text import lines, md
+from cogs.combat import gear, wound
+from cogs.combat.attack import AttackView
+from cogs.combat.contest import ContestView
+from cogs.combat.wound import WoundView
+
+_ANYONE = "A character or a foe, like Aldric or goblin 2"
+_MINE = f"{_ANYONE} (default: your character)"
+_BONUS = "The whole attack bonus, as the sheet has it (default: ability and proficiency)"
+_WAIT = "Wait for Roll, or for More: your own dice, Inspiration or a bonus"
+
+
+class _Reason(Reason):
+    WHO = "Say who, with `{option}`."
+    WHOSE_DEXTERITY = "Give `who`, or else the wearer's `dexterity` modifier."
+    HARM = "Give either `damage`, for one item, or `spell` and `dc`, for all that they carry."
+    ONE_ITEM = "Damage is to one item at a time."
+
+
+class CombatCog(Feature):
+    combat = app_commands.Group(name="combat", description="House rules for a fight, worked out")
+
+    async def cog_load(self) -> None:
+        self.painter.views |= {
+            Attack.kind: AttackView(),
+            Contest.kind: ContestView(),
+            OldWound.kind: WoundView(),
+        }
+
+    @combat.command()
+    @app_commands.describe(
+        target=_ANYONE,
+        attacker=_MINE,
+        weapon="It sets the ability and the damage, and whether there is room to swing",
+        bonus=_BONUS,
+        damage="Like 2d6+3, as the sheet has it (default: the weapon and its ability)",
+        magic="The weapon's magic bonus, up to +5",
+        ac="The target's AC (default: as I know it)",
+        facing="Which side of the target the attack comes from",
+        flanking="An ally is on the opposite flank",
+        shield="The target's AC includes a shield",
+        space="A tunnel is no wider than the fighter's space",
+        tunnel_fighter="Who has the tunnel fighter style",
+        knifefighter="The attacker is a knifefighter",
+        edge="Advantage or disadvantage for any other reason",
+        wait=_WAIT,
+    )
+    @command
+    async def attack(
+        self,
+        press: Press,
+        target: str,
+        attacker: str | None = None,
+        weapon: str | None = None,
+        bonus: int | None = None,
+        damage: str | None = None,
+        magic: int = 0,
+        ac: int | None = None,
+        facing: Facing | None = None,
+        flanking: bool = False,
+        shield: bool | None = None,
+        space: Space = "open",
+        tunnel_fighter: Styled | None = None,
+        knifefighter: bool = False,
+        edge: Edges | None = None,
+        wait: bool = False,
+    ) -> None:
+        """Roll an attack, with facing, flanking, tunnels and the chance to hit"""
+        seat = await self.table.campaigns.seat(press.caller)
+        strike = _armed(seat, weapon, bonus, damage).but(
+            magic=entry.number(magic, "magic bonus", 0, MAX_MAGIC),
+            ac=None if ac is None else entry.number(ac, "AC", 0, MAX_AC),
+            facing=facing,
+            flanking=flanking,
+            shield=shield,
+            space=space,
+            tunnel_fighter=tunnel_fighter,
+            knifefighter=knifefighter,
+            edges=edge,
+        )
+        struck = await self._find(press.caller, seat, target)
+        settings = seat.campaign.settings
+        await self.open_scene(
+            press,
+            Attack,
+            briefing=settings.odds == "gm" or (settings.acs == "gm" and bool(struck.foes)),
+            attacker=await self._find(press.caller, seat, attacker, "attacker"),
+            target=struck,
+            strike=strike,
+            waits=wait,
+        )
+
+    @combat.command()
+    @app_commands.describe(
+        kind="What is tried",
+        defender=_ANYONE,
+        actor=_MINE,
+        size="The defender's size beside the actor's (default: characters count as medium)",
+        weapon="To disarm: what the actor attacks with",
+        bonus=f"To disarm: {_BONUS[0].lower()}{_BONUS[1:]}",
+        two_handed="To disarm: the defender's weapon is held in two hands",
+        wait=_WAIT,
+    )
+    @app_commands.choices(kind=choices(Stunt))
+    @command
+    async def contest(
+        self,
+        press: Press,
+        kind: str,
+        defender: str,
+        actor: str | None = None,
+        size: Bulk | None = None,
+        weapon: str | None = None,
+        bonus: int | None = None,
+        two_handed: bool = False,
+        wait: bool = False,
+    ) -> None:
+        """Climb on, disarm, overrun, shove aside or tumble"""
+        seat = await self.table.campaigns.seat(press.caller)
+        await self.open_scene(
+            press,
+            Contest,
+            stunt=names.pick(kind, {stunt.value: stunt for stunt in Stunt}, "contest"),
+            attacker=await self._find(press.caller, seat, actor, "actor"),
+            target=await self._find(press.caller, seat, defender),
+            strike=_armed(seat, weapon, bonus, None),
+            size=size,
+            two_handed=two_handed,
+            waits=wait,
+        )
+
+    @combat.command(name="armour")
+    @app_commands.describe(
+        worn="What is worn",
+        who=_MINE,
+        dexterity="The wearer's Dexterity modifier, like 2 or -1 (default: from their sheet)",
+        shield="A shield is carried too",
+        magic="The magic bonus of the armour and shield together",
+        encumbered="The reduced rule then allows no Dexterity bonus (default: by their load)",
+    )
+    @app_commands.rename(worn="armour")
+    @app_commands.choices(worn=choices(ARMOURS))
+    @command
+    async def armour_class(
+        self,
+        press: Press,
+        worn: str,
+        who: str | None = None,
+        dexterity: int | None = None,
+        shield: bool = False,
+        magic: int = 0,
+        encumbered: bool | None = None,
+    ) -> Card:
+        """Work out an AC, with its layers and how long it takes to put on"""
+        seat = await self.table.campaigns.seat(press.caller)
+        chosen, sheet = names.pick(worn, ARMOURS, "armour"), None
+        if who or dexterity is None:
+            try:
+                sheet = (await self._find(press.caller, seat, who)).sheet(seat.party)
+            except Refusal as refusal:
+                raise refusal if who else Refusal(_Reason.WHOSE_DEXTERITY) from None
+        if dexterity is None and sheet:
+            dexterity = modifier(sheet.score(Ability.DEX))
+        if encumbered is None:
+            encumbered = sheet is not None and sheet.stamina.load.encumbered
+        nimble = entry.number(dexterity or 0, "Dexterity modifier", -5, 10)
+        plus = entry.number(magic, "magic bonus", 0, 2 * MAX_MAGIC)
+
+        def ac(layer: armour.Armour, rule: str) -> Sum:
+            return armour.worn(
+                layer, nimble, rule, shield=shield, magic=plus, encumbered=encumbered
+            )
+
+        rule, keep = seat.campaign.settings.armour_dex, None
+        if sheet and sheet.id > 0 and seat.actor.may_act_for(sheet):
+            keep = Address.to(
+                gear.WEAR, campaign=seat.campaign.id, who=sheet.id, shield=int(shield)
+            )
+        return gear.outfit(
+            [(layer, ac(layer, rule)) for layer in (chosen, *chosen.layers)],
+            rule,
+            ac(chosen, "reduced" if rule == "standard" else "standard"),
+            sheet.name if sheet else None,
+            nimble,
+            keep,
+        )
+
+    @combat.command(name="object")
+    @app_commands.describe(
+        items="Like chain mail, or for a spell: longsword +1, spellbook, magic ring",
+        owner=_MINE,
+        dealt="The damage dealt to the item",
+        harm="What kind of damage that is (default: from a weapon)",
+        hp="The item's hit points (default: whole, for armour or a weapon)",
+        spell="Instead: the spell that its owner has failed to save against",
+        dc="That spell's DC",
+    )
+    @app_commands.rename(dealt="damage", harm="type")
+    @command
+    async def harm_gear(
+        self,
+        press: Press,
+        items: str,
+        owner: str | None = None,
+        dealt: int | None = None,
+        harm: Harm = "weapon",
+        hp: int | None = None,
+        spell: str | None = None,
+        dc: int | None = None,
+    ) -> None:
+        """Damage a piece of gear, or have what someone carries save against a spell"""
+        seat = await self.table.campaigns.seat(press.caller)
+        sheet = (await self._find(press.caller, seat, owner, "owner")).sheet(seat.party)
+        carried, settings = objects.items(items), seat.campaign.settings
+        if spell and dc is not None and dealt is None:
+            cast, dc = objects.spell(spell), entry.number(dc, "DC", 1, MAX_DC)
+            checks = (item.save(sheet, SPELLS[cast], dc) for item in carried)
+            rolls = (c.but(secret_dc=settings.dcs == "gm").roll(self.table.dice) for c in checks)
+            card = gear.saved(sheet, cast, list(zip(carried, rolls, strict=True)))
+        elif dealt is None or spell:
+            raise Refusal(_Reason.HARM)
+        elif len(carried) > 1:
+            raise Refusal(_Reason.ONE_ITEM)
+        else:
+            item, dealt = carried[0], entry.number(dealt, "damage", 0, MAX_HP)
+            left = None if hp is None else entry.number(hp, "hit points", 1, MAX_HP)
+            card = gear.damaged(
+                item, sheet.name, item.harmed(sheet, dealt, harm, settings.edition, left)
+            )
+        if spell and settings.dcs == "gm":
+            await press.private(say(md("Here it is.")))  # a public first answer shows the options
+        await press.public(card)
+
+    @combat.command(name="wound")
+    @app_commands.describe(
+        who=_ANYONE,
+        dc="The Constitution save (default: 15)",
+        dice="What it bleeds each turn (default: 2d6)",
+        actions="How many actions in as many turns call for the save (default: 3)",
+        counts="Which actions count (default: any)",
+        pressure="How long pressure takes to close it (default: a short rest)",
+        save_after_bleed="A save after each bleed closes it",
+        save_after_hit="A hit calls for the save too",
+        hp="A foe's hit points now, to know when it collapses (default: its stat block's)",
+        bleeding="It is open already",
+    )
+    @command
+    async def old_wound(
+        self,
+        press: Press,
+        who: str,
+        dc: int = Wound().dc,
+        dice: str = "2d6",
+        actions: int = Wound().actions,
+        counts: Counted = "any",
+        pressure: Pressure = "a short rest",
+        save_after_bleed: bool = False,
+        save_after_hit: bool = False,
+        hp: int | None = None,
+        bleeding: bool = False,
+    ) -> None:
+        """Give someone an old wound, which opens if they do too much (GM only)"""
+        seat = await self.table.campaigns.seat(press.caller)
+        seat.actor.must_be_gm()
+        count, sides = damage.dice_alone(dice)
+        given = Wound(
+            dc=entry.number(dc, "DC", 1, MAX_DC),
+            dice=count,
+            sides=sides,
+            actions=entry.number(actions, "number of actions", 1, MAX_ACTIONS),
+            counts=counts,
+            pressure=pressure,
+            save_after_bleed=save_after_bleed,
+            save_after_hit=save_after_hit,
+            hp=None if hp is None else entry.number(hp, "hit points", 1, MAX_HP),
+            open=bleeding,
+        )
+        bearer = await self._find(press.caller, seat, who)
+        record = await self.table.scenes.in_play(press.caller)
+        if not (
+            record
+            and isinstance(record.scene, Nursing)
+            and not record.scene.over
+            and not record.scene.beside
+        ):
+            await self.open_scene(press, OldWound, briefing=True, bearer=bearer, given=given)
+            return
+        action = dict(Afflict(bearer=bearer, wound=given))
+        played = await self.table.scenes.play(press.caller, record.id, record.prompt, action)
+        told = md("**{name}** has an old wound, which the card now tracks.", name=bearer.name)
+        answer = say(lines(told, md("-# {terms}", terms=wound.terms(given))))
+        await self.painter.report(press, played.outdated, answer)
+
+    @button(gear.WEAR)
+    async def _wear(self, press: Press) -> None:
+        worn = entry.Entry(ac=press.number("ac"), shield=bool(press.number("shield")))
+        change = await self.table.parties.edit(press.caller, press.number("who"), worn)
+        told = md("**{name}** now has AC {ac}.", name=change.character.name, ac=change.character.ac)
+        await self.painter.report(press, change.outdated, say(told))
+
+    @attack.autocomplete("target")
+    @attack.autocomplete("attacker")
+    @contest.autocomplete("actor")
+    @contest.autocomplete("defender")
+    @armour_class.autocomplete("who")
+    @harm_gear.autocomplete("owner")
+    @old_wound.autocomplete("who")
+    async def _fighters(self, interaction: discord.Interaction, typed: str) -> Choices:
+        here: list[str] = []
+        if seat := await self.seat_for_autocomplete(interaction):
+            here = list(fighter.at_hand(seat.party, await self._facing(caller_of(interaction))))
+        found = choices(names.resembling(typed, here))
+        others = await self.suggest_foes(interaction, typed) if typed.strip() else []
+        return choices(dict.fromkeys(choice.value for choice in found + others))
+
+    @attack.autocomplete("weapon")
+    @contest.autocomplete("weapon")
+    async def _weapons(self, _: discord.Interaction, typed: str) -> Choices:
+        return choices(names.resembling(typed, sorted(weapons.every("2014"))))
+
+    @harm_gear.autocomplete("spell")
+    async def _spells(self, _: discord.Interaction, typed: str) -> Choices:
+        return choices(names.resembling(typed, SPELLS))
+
+    async def _facing(self, caller: Caller) -> tuple[Foes, ...]:
+        record = await self.table.scenes.in_play(caller)
+        return record.scene.situation.foes if record else ()
+
+    async def _find(
+        self, caller: Caller, seat: Seat, typed: str | None, option: str = "who"
+    ) -> Fighter:
+        if typed and typed.strip():
+            known = await self.table.creatures.bestiary(caller)
+            return fighter.find(typed, seat.party, await self._facing(caller), known)
+        own = [c for c in seat.party.present if c.player == seat.actor.user]
+        if len(own) == 1:
+            return Fighter.of(own[0])
+        raise Refusal(
+            _Reason.WHO if own or seat.actor.gm else SceneReason.NO_CHARACTER, option=option
+        )
+
+
+def _armed(seat: Seat, weapon: str | None, bonus: int | None, dealt: str | None) -> Strike:
+    return Strike(
+        weapon=weapons.find(weapon, seat.campaign.settings.edition) if weapon else None,
+        bonus=None if bonus is None else entry.number(bonus, "attack bonus", -MAX_BONUS, MAX_BONUS),
+        damage=damage.read(dealt) if dealt else None,
+    )

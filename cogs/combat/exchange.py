@@ -1,0 +1,38 @@
+"""What the cards of an attack and a contest share. Both are small, as a fight has many."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from bot.rules.combat.exchange import Exchange
+from bot.rules.rolls.actions import GoOn
+from bot.ui import rolling
+from bot.ui.aside import AsideView
+from bot.ui.card import Button
+from bot.ui.scenery import Summons
+from bot.ui.stage import Recap, Stage
+
+E = TypeVar("E", bound=Exchange)
+
+
+class ExchangeView(AsideView[E]):
+    def buttons(self, stage: Stage[E]) -> list[Button]:
+        # When only a foe has to roll, to go on is to roll.
+        go_on = stage.play(GoOn())
+        return [
+            replace(b, label="Roll") if b.address == go_on else b for b in super().buttons(stage)
+        ]
+
+    def footer(self, stage: Stage[E]) -> list[Button]:
+        hurt = [stage.correction()] if stage.scene.changes and not stage.scene.over else []
+        return [*hurt, stage.footer[-1]]
+
+    def summons(self, stage: Stage[E]) -> Summons:
+        scene = stage.scene
+        if scene.undecided(stage.party):
+            return super().summons(stage)
+        if scene.ready(stage.party):
+            return {scene.phase: (list(stage.gms), "roll for the foe.")}
+        return rolling.summons(stage)
+
+    def recap(self, stage: Stage[E]) -> Recap | None:
+        return None  # a story has no use for every blow

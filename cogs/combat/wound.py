@@ -1,0 +1,86 @@
+"""How an old wound is shown on a card of its own."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from bot.rules.combat.actions import PassTurn, PutAway, Tend
+from bot.rules.combat.old_wound import OldWound
+from bot.rules.scene import Action, Actor, Event
+from bot.rules.wound import Wound
+from bot.ui import wounds
+from bot.ui.aside import AsideView
+from bot.ui.card import Block, Button
+from bot.ui.stage import Recap, Stage
+from bot.ui.text import Markdown, counted, lines, md
+
+_CARES = {"acted": "Took an action", "rested": "Took it easy", "stanched": "Both hands on it"}
+
+
+class WoundView(AsideView[OldWound]):
+    concluded: ClassVar[str] = "The card was put away."
+
+    def heading(self, stage: Stage[OldWound]) -> Markdown:
+        return md("### An old wound: {name}", name=stage.scene.bearer.name)
+
+    def body(self, stage: Stage[OldWound]) -> Sequence[Block]:
+        scene, bearer = stage.scene, stage.scene.patient(stage.party)
+        assert bearer is not None
+        assert bearer.wound is not None
+        rule = md("-# {terms}", terms=terms(bearer.wound, dc=scene.settings.dcs == "everyone"))
+        ask = md("Press one at the end of each of their turns.")
+        return [lines(self._last(scene), wounds.line(bearer), rule, ask)]
+
+    def buttons(self, stage: Stage[OldWound]) -> list[Button]:
+        scene, bearer = stage.scene, stage.scene.patient(stage.party)
+        who = bearer.id if bearer else 0
+        choices: list[tuple[str, Action]] = [
+            *((label, PassTurn.model_validate({"care": care})) for care, label in _CARES.items()),
+            *((label, Tend(who=who, how=how)) for how, label in wounds.TENDINGS.items()),
+            ("Done", PutAway()),
+        ]
+        return [
+            Button(
+                label,
+                stage.play(action),
+                "primary" if isinstance(action, PassTurn) else "secondary",
+            )
+            for label, action in choices
+            if scene.allows(stage.party, stage.any_gm, action)
+        ]
+
+    def result(self, stage: Stage[OldWound]) -> Sequence[Block]:
+        scene = stage.scene
+        going_on = md("-# An encounter or a footrace takes it up, until the GM heals it.")
+        kept = scene.patient(stage.party) is not None
+        return [lines(self._last(scene), going_on if kept else md("There is no more to track."))]
+
+    def panel(self, stage: Stage[OldWound], gm: Actor) -> Sequence[Block]:
+        bearer = stage.scene.patient(stage.party)
+        wound = bearer.wound if bearer else None
+        return [md("{terms}{left}", terms=terms(wound), left=blood_left(wound)) if wound else None]
+
+    def recap(self, stage: Stage[OldWound]) -> Recap | None:
+        return None
+
+    def recount(self, event: Event) -> Markdown | None:
+        return wounds.recount(event) or super().recount(event)
+
+    def _last(self, scene: OldWound) -> Markdown | None:
+        last = scene.last
+        return md("> {last}", last=wounds.recount(last)) if last and last.eventful else None
+
+
+def terms(wound: Wound, *, dc: bool = True) -> str:
+    turns = f"{counted(wound.actions, 'turn')} in a row with an {wounds.COUNTED[wound.counts]}"
+    save = f"a {f'DC {wound.dc} ' * dc}Constitution save"
+    return (
+        f"After {turns}{', or after a hit' * wound.save_after_hit}, {save} or it opens, for"
+        f" {wound.dice}d{wound.sides} at the end of each turn. Pressure for {wound.pressure}"
+        f" closes it{', and so does a save after any bleed' * wound.save_after_bleed}."
+    )
+
+
+def blood_left(wound: Wound) -> Markdown:
+    return (
+        md(" They collapse on losing {hp} more.", hp=wound.hp - wound.bled) if wound.hp else md("")
+    )
