@@ -10,7 +10,7 @@ from bot.client import Rearguard  # noqa: E402
 from bot.store.database import open_database  # noqa: E402
 from bot.table import Table  # noqa: E402
 from bot.ui import painter, router  # noqa: E402
-from tests import sample  # noqa: E402
+from tests import sample, usage  # noqa: E402
 from tests.behaviour.driver import UNHURRIED, Game, LoadedDice  # noqa: E402
 from tests.payloads import limits, schema  # noqa: E402
 
@@ -22,6 +22,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(usage)
 
 
 def discord_time():

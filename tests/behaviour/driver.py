@@ -92,8 +92,8 @@ class Game:
             await self.gm.choose("Topic", topic)
         await self.gm.choose(setting, choice)
 
-    async def restart(self):
-        await self.env.restart_bot(Rearguard(self.env.bot.table, UNHURRIED))
+    async def restart(self, off=()):
+        await self.env.restart_bot(Rearguard(self.env.bot.table, UNHURRIED, off))
 
     async def wait(self, hours=0, days=0):
         """Wind the clock on, a day at a time, as the simulator limits how long a jump may take."""

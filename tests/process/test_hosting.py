@@ -44,6 +44,13 @@ async def test_one_command_gives_a_working_bot_and_sigterm_stops_it(host, discor
     )
 
 
+async def test_cogs_that_are_off_have_no_commands(host, discord):
+    host.configure('[cogs]\noff = ["Battle", "/combat"]')
+    await host.start()
+    names = {command["name"] for command in discord.commands}
+    assert ("escape" in names, names & {"battle", "combat"}) == (True, set())
+
+
 async def test_the_token_can_come_from_the_file_but_the_environment_wins(host):
     host.configure(f'token = "{TOKEN}"')
     assert_one_sentence(await host.run(token="wrong"), "rejected the bot token")
@@ -77,6 +84,7 @@ async def test_a_missing_token(host, command):
         (f'"{TOKEN}" = 1', "one key is not a setting"),
         ("shard_ids = [0]", "each below `shard_count`"),
         ('shard_count = 2\nshard_ids = ["0"]', "`shard_ids` must be a list"),
+        ('[cogs]\noff = ["party"]', "`off` must be a list like"),
         ("[monitoring]\nport = true", "`port` must be a whole number"),
         ('[storage]\npath = "missing/bot.db"', "its folder is not writable"),
         ('[storage]\npath = "config.toml"', "not a database"),

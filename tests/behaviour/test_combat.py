@@ -1,0 +1,191 @@
+"""The /combat commands. Aldric has Strength +3 and Esk Dexterity +3, with proficiency +2."""
+
+import pytest
+
+
+async def test_a_player_attacks_in_one_command_and_only_the_gm_learns_the_ac(runners, dice):
+    dice.load(10, 5)
+    answer = await runners.aldric.type("combat attack", target="a Goblin", weapon="long sword")
+    assert "Longsword 10 +3 +2 proficiency = 15 ✓" in answer.public
+    assert "**A hit**, for **8** damage" in answer.public
+    assert not any(secret in runners.public_text for secret in ("AC", "%"))
+    panel = (await runners.gm.press("GM")).private
+    assert "has AC 15" in panel
+    assert "**55%**" in panel  # 10 or more on the die
+
+
+async def test_a_public_ac_brings_the_chance_to_the_card(runners):
+    await runners.set("Foes' AC", "Everyone", "Combat")
+    await runners.aldric.type("combat attack", target="goblin", bonus=4, ac=22, wait=True)
+    assert "Chance to hit: **15%**" in runners.card.text
+    assert "Attack +4, AC 22" in runners.card.text
+
+
+async def test_the_gm_attacks_for_a_foe_and_the_damage_comes_off(runners, dice):
+    await runners.gm.type("combat armour", armour="Chain mail", who="Aldric", shield=True)
+    assert "AC 18" in (await runners.gm.press("Save AC 18")).private
+    dice.load(3, 12, 4)
+    await runners.gm.type(
+        "combat attack",
+        attacker="goblin 2",
+        target="aldric",
+        damage="5 (1d6 + 2) slashing",
+        facing="weapon side",
+        flanking=True,
+    )
+    card = runners.card.text
+    assert "Goblin 2 attacks Aldric" in card
+    assert "= 16 vs AC 16 ✓ (advantage: flanking)" in card
+    assert "**Aldric**: −6 HP, now 6/12" in card
+    await runners.gm.type("scene undo")
+    assert (await runners.party()).get(1).hp == 12
+
+
+async def test_a_knifefighter_in_a_tunnel_leaves_the_blade_in(runners, dice):
+    dice.load(2, 9)
+    await runners.esk.type(
+        "combat attack",
+        target="ogre",
+        weapon="dagger",
+        magic=1,
+        shield=False,
+        space="tunnel",
+        tunnel_fighter="attacker",
+        knifefighter=True,
+        edge="advantage",
+    )
+    assert "+1 magic +1 tunnel fighter = 16" in runners.card.text
+    dice.load(2)
+    await runners.esk.press("Leave it in")
+    assert "for **16** damage" in runners.card.text  # 2 + 3 + 1 + 10
+    dice.load(1)
+    await runners.esk.press("Roll")
+    assert "on a natural 1" in runners.card.text
+    assert "Only Esk's player" in (await runners.aldric.press("Pull it out")).private
+    dice.load(9)
+    await runners.esk.press("Pull it out")
+    assert "pulled the blade out" in runners.card.text
+    assert not runners.card.button("Pull it out")
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"target": "Brenna"}, "I don't know the AC of Brenna"),
+        ({"target": "goblin", "attacker": "ogre"}, "Only the GM acts for Ogre"),
+        ({"target": "goblin", "attacker": "Esk"}, "Only Esk's player"),
+        ({"target": "Aldric", "ac": 10}, "both sides"),
+        ({"target": "Brena", "ac": 10}, "Did you mean Brenna"),
+        ({"target": "goblin", "weapon": "pike", "space": "tunnel"}, "no room for a pike"),
+        ({"target": "goblin", "magic": 6}, "from 0 to 5"),
+        ({"target": "goblin", "damage": "lots"}, "as damage"),
+    ],
+)
+async def test_an_attack_that_cannot_be_made_says_why(runners, options, why):
+    answer = await runners.aldric.type("combat attack", **options)
+    assert why in answer.private
+    assert not answer.public
+
+
+async def test_a_contest_with_a_foe_is_over_at_once_and_one_with_a_friend_asks(runners, dice):
+    dice.load(18, 15, 14)
+    await runners.aldric.type("combat contest", kind="shove aside", defender="ogre")
+    assert "It is a tie" in runners.card.text  # 15 + 3 against 14 + 4
+    await runners.gm.type(
+        "combat contest",
+        kind="disarm",
+        actor="Esk",
+        defender="Aldric",
+        weapon="rapier",
+        bonus=7,
+        two_handed=True,
+        size="smaller",
+        wait=True,
+    )
+    assert runners.pings[-1] == ["aldric", "esk"]
+    await runners.roll(esk="12 19", aldric="20 13")
+    assert "**Esk** knocks the weapon" in runners.card.text  # 12 + 7 against 13 + 5
+
+
+async def test_armour_shows_its_layers_and_the_other_rule(runners):
+    await runners.set("Dexterity in armour", "Reduced", "Combat")
+    told = (await runners.gm.type("combat armour", armour="Plate", dexterity=4, magic=1)).private
+    for fact in ("Plate: AC 19", "10 minutes", "half plate: AC 17", "5 minutes", "alone: AC 17"):
+        assert fact in told
+    told = (await runners.esk.type("combat armour", armour="Leather", encumbered=True)).private
+    assert "Leather: AC 11" in told
+    assert "By the standard rule it would be AC 14" in told
+    assert "Give `who`" in (await runners.gm.type("combat armour", armour="Hide")).private
+    await runners.esk.type("combat armour", armour="Hide", who="Aldric")
+    assert not runners.seen_by(runners.esk.id)[-1].labels
+
+
+async def test_gear_takes_damage_and_saves_against_a_spell(runners, dice):
+    told = (await runners.esk.type("combat object", items="my chain mail", damage=9)).public
+    assert "**15** of 19" in told  # 16 + 3, less half of 9
+    options = {"items": "a rope", "owner": "ogre", "damage": 2, "type": "other"}
+    assert "Give `hp`" in (await runners.gm.type("combat object", **options)).private
+    assert "destroyed" in (await runners.gm.type("combat object", hp=2, **options)).public
+    dice.load(2, 11, 11)
+    options = {"items": "+1 longsword, **map**", "spell": "fire ball", "dc": 15}
+    told = (await runners.esk.type("combat object", **options)).public
+    assert "longsword** survives" in told
+    assert r"**\*\*map\*\*** is destroyed" in told
+    assert "Give either" in (await runners.esk.type("combat object", items="map")).private
+
+
+async def test_autocomplete_offers_who_is_here_but_no_hidden_foe(runners):
+    await runners.gm.type("foe add", name="Grukk", cr="3")
+    await runners.gm.type("encounter start", foes="4 goblins, Grukk", hidden="Grukk")
+    offered = await runners.esk.suggestions("combat attack", "target", "")
+    assert offered == ["Goblin", "Aldric", "Brenna", "Corin", "Della", "Esk"]
+    assert "not in the SRD" in (await runners.esk.type("combat attack", target="Grukk")).private
+    assert "Longbow" in await runners.esk.suggestions("combat attack", "weapon", "lo")
+    assert "Ice Storm" in await runners.esk.suggestions("combat object", "spell", "ice")
+
+
+async def test_a_wound_on_its_own_card_goes_on_into_a_footrace(runners, dice):
+    await runners.gm.type(
+        "combat wound",
+        who="ogre",
+        dc=20,
+        dice="4D6",
+        actions=2,
+        counts="attacks and dashes",
+        pressure="a minute",
+        save_after_bleed=False,
+        save_after_hit=True,
+        hp=20,
+    )
+    await runners.gm.press("Took an action")
+    dice.load(5, 3, 3, 3, 3)
+    await runners.gm.press("Took an action")
+    assert "the old wound **opened**" in runners.card.text
+    assert "12 lost so far" in runners.card.text
+    await runners.gm.press("Keep a hand on it")
+    await runners.gm.press("Done")
+    await runners.gm.type("chase footrace", party="chasing", gap=100, escape_at=0, who="Aldric")
+    assert "a wounded ogre" in runners.card.text
+    dice.load(10, 2, 10, 4, 4)
+    await runners.aldric.press("Roll")
+    assert "**collapsed**" in runners.card.text
+    assert runners.card.button("Roll initiative")
+
+
+async def test_a_wound_is_tracked_on_the_card_of_an_encounter(runners, dice):
+    await runners.gm.type("encounter start", foes="4 goblins", who="Aldric")
+    await runners.aldric.press("Fight")
+    dice.load(20, 1)
+    await runners.aldric.press("Roll")
+    await runners.gm.type("combat wound", who="Aldric", bleeding=True)
+    await runners.gm.type("combat wound", who="goblin 3", actions=1)
+    await runners.aldric.choose("Old wound", "Aldric: keep a hand on it")
+    dice.load(4)
+    await runners.aldric.press("End turn")
+    assert (await runners.party()).get(1).hp == 8
+    await runners.gm.press("End turn")
+    assert "Up: Goblin 3" in runners.card.text
+    await runners.gm.press("End, took it easy")
+    await runners.aldric.press("End, both hands on it")
+    assert (await runners.party()).get(1).hp == 8
+    assert "Old wound" in (await runners.aldric.type("exhaustion status")).private

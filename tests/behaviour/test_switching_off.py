@@ -1,0 +1,37 @@
+"""A host switches whole cogs off."""
+
+from bot.config import OPTIONAL_COGS
+
+CORE = ["chase", "escape", "exhaustion", "morale"]
+ALWAYS = ["campaign", "help", "party", "privacy", "scene"]
+EXTRAS = [cog for cog in OPTIONAL_COGS if cog not in CORE]
+
+
+def commands(game):
+    return sorted(command.name for command in game.env.bot.tree.get_commands())
+
+
+async def test_only_the_core_and_what_it_relies_on_is_left(runners):
+    await runners.restart(off=EXTRAS)
+    assert commands(runners) == sorted(CORE + ALWAYS)
+    guide = (await runners.esk.type("help")).private
+    assert [cog for cog in OPTIONAL_COGS if f"`/{cog}" in guide] == [
+        "escape",
+        "chase",
+        "morale",
+        "exhaustion",
+    ]
+    await runners.gm.type("campaign settings")
+    topics = runners.gm.screen("Topic").menu("Topic")["options"]
+    assert [topic["label"] for topic in topics] == ["General", "Dice", "Chases"]
+    await runners.restart(off=OPTIONAL_COGS)
+    assert commands(runners) == ALWAYS
+
+
+async def test_an_open_scene_can_be_finished_and_leads_nowhere_that_is_off(runners):
+    await runners.gm.type("encounter start", foes="an ogre", who="Esk")
+    await runners.restart(off=["encounter", "escape", "chase"])
+    assert "switched that off" in (await runners.esk.press("Propose to flee")).private
+    await runners.esk.press("Leave")
+    assert "The party leaves" in runners.card.text
+    assert runners.card.labels == ["GM"]

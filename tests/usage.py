@@ -1,0 +1,86 @@
+"""Fail a whole run in which some command, option, button or action was never used."""
+
+import typing
+
+import pytest
+from discord import app_commands
+
+from bot import client
+from bot.rules.catalogue import SCENES
+from bot.table.scenes import Scenes
+from bot.ui.router import Router
+
+_used = set()
+
+
+def offered():
+    bot = client.Rearguard(table=_NoTable(), rates=client.Rates(1, 1))
+    cogs = [cog(bot.table, bot.router, bot.painter, ()) for cog in client._COGS]
+    commands = [
+        c for cog in cogs for c in cog.walk_app_commands() if isinstance(c, app_commands.Command)
+    ]
+    return {
+        *(f"/{c.qualified_name}" for c in commands),
+        *(f"/{c.qualified_name} {p.display_name}" for c in commands for p in c.parameters),
+        *(f"button {route}" for route in bot.router.buttons),
+        *(f"form {route}" for route in bot.router.forms),
+        *(_action(kind) for scene in SCENES.values() for kind in _kinds(scene.actions._type)),
+    }
+
+
+class _NoTable:
+    backlog = scenes = timekeeping = None
+
+
+def _kinds(union):
+    if isinstance(union, type):
+        return [union]
+    return [kind for part in typing.get_args(union) if part is not None for kind in _kinds(part)]
+
+
+def _action(kind):
+    return f"action {kind.__module__}.{kind.__name__}"
+
+
+def _typed(data, path=""):
+    name = f"{path} {data['name']}" if path else f"/{data['name']}"
+    return [name, *(each for option in data.get("options", ()) for each in _typed(option, name))]
+
+
+def pytest_configure():
+    answer, play = Router.answer, Scenes.play
+
+    def noting_the_press(self, interaction, *more):
+        data = interaction.data
+        kind = "form" if "components" in data else "button"
+        _used.update(
+            _typed(data) if "name" in data else [f"{kind} {data['custom_id'].split('?')[0]}"]
+        )
+        return answer(self, interaction, *more)
+
+    async def noting_the_step(self, caller, scene_id, prompt, action):
+        played = await play(self, caller, scene_id, prompt, action)
+        _used.add(_action(type(played.scene.actions.validate_python(action))))
+        return played
+
+    Router.answer, Scenes.play = noting_the_press, noting_the_step
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    _used.update(getattr(node, "workeroutput", {}).get("used", ()))
+
+
+def pytest_sessionfinish(session, exitstatus):
+    config = session.config
+    if hasattr(config, "workeroutput"):
+        config.workeroutput["used"] = sorted(_used)
+    elif _is_whole(config) and not exitstatus and (unused := sorted(offered() - _used)):
+        print("\nNo test uses:", *unused, sep="\n  ")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def _is_whole(config):
+    option = config.option
+    picked = option.keyword or option.markexpr or option.deselect or option.ignore or option.lf
+    return not (picked or option.collectonly or option.file_or_dir)
