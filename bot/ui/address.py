@@ -30,7 +30,6 @@ class Route(StrEnum):
     REST = "rest"
     FEAR = "fear"
     FIGHT = "fight"
-    BATTLE = "battle"
     START = "start"
 
 

@@ -25,6 +25,7 @@ class AsideView(SceneView[A]):
     # What yes and no are called, if the scene asks. A yes rolls whatever it leads to.
     answers: ClassVar[Mapping[bool, str]] = {}
     concluded: ClassVar[str] = "That settled it."
+    for_the_party: ClassVar[bool] = True  # so someone can be left out of it
 
     @abstractmethod
     def heading(self, stage: Stage[A]) -> Markdown:
@@ -121,7 +122,7 @@ class AsideView(SceneView[A]):
                 "Answer for…", gm, [(f"{c.name}: {label}", answer) for c, label, answer in each]
             ),
             *(rolling.edges(stage, gm)[:2] if rolls else ()),
-            *casting(stage, gm),
+            *(casting(stage, gm) if self.for_the_party else ()),
         ]
 
     def recap(self, stage: Stage[A]) -> Recap | None:

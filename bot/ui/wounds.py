@@ -77,7 +77,10 @@ def recount(event: Event) -> Markdown | None:
         verdict = "held" if save.passed else "**opened**"
         told.append(md("the old wound " + verdict + " ({roll})", roll=working(save)))
     if lost := event.damage:
-        told.append(md("bled for **{n}** ({roll})", n=lost.total, roll=lost.working))
+        dice = f"{lost.formula}: {' + '.join(map(str, lost.faces))}" + ", halved" * bool(
+            lost.extras
+        )
+        told.append(md("bled for **{n}** ({dice})", n=lost.total, dice=dice))
     told += [plain("stopped the bleeding, with both hands")] * event.stanched
     if again := event.recovery:
         told.append(

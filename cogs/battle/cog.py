@@ -12,8 +12,7 @@ from bot.rules.battle.units import Kind, Side
 from bot.rules.character import MAX_NAME
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import Action, Terrain
-from bot.ui.address import Route
-from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.feature import Choices, Feature, choices, command
 from bot.ui.press import Press
 from cogs.battle.view import BattleView
 
@@ -55,7 +54,22 @@ class BattleCog(Feature):
         who: str | None = None,
     ) -> None:
         """Muster two armies for a battle (GM only)"""
-        await self._open(press, foes, allies, stakes, terrain, objectives, who)
+        (await self.table.campaigns.seat(press.caller)).actor.must_be_gm()
+        known = await self.table.creatures.bestiary(press.caller)
+        await self.open_scene(
+            press,
+            Battle,
+            None,
+            terrain,
+            who,
+            stakes=stakes,
+            briefing=True,
+            levies=[
+                *muster.army("party", muster.creatures(allies, known)),
+                *muster.army("foes", muster.creatures(foes, known)),
+            ],
+            objectives=muster.objectives(objectives),
+        )
 
     @battle.command()
     @app_commands.describe(
@@ -110,34 +124,3 @@ class BattleCog(Feature):
     @start.autocomplete("who")
     async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
         return await self.suggest_characters(interaction, typed)
-
-    @button(Route.BATTLE)
-    async def _from_a_button(self, press: Press) -> None:
-        await self._open(press, press.text("foes"), press.text("allies"))
-
-    async def _open(
-        self,
-        press: Press,
-        foes: str,
-        allies: str,
-        stakes: str = "",
-        terrain: str | None = None,
-        objectives: str = "",
-        who: str | None = None,
-    ) -> None:
-        (await self.table.campaigns.seat(press.caller)).actor.must_be_gm()
-        known = await self.table.creatures.bestiary(press.caller)
-        await self.open_scene(
-            press,
-            Battle,
-            None,
-            terrain,
-            who,
-            stakes=stakes,
-            briefing=True,
-            levies=[
-                *muster.army("party", muster.creatures(allies, known)),
-                *muster.army("foes", muster.creatures(foes, known)),
-            ],
-            objectives=muster.objectives(objectives),
-        )

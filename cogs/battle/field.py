@@ -16,8 +16,11 @@ def order(stage: Stage[Battle]) -> Markdown:
     """List whoever takes turns, in order, and then the fallen."""
     scene, party = stage.scene, stage.party
     fallen = listed(unit.name for unit in scene.units if not scene.able(party, unit))
+    units = scene.order(party)
+    if scene.stage == "muster":
+        units.sort(key=lambda unit: (unit.side == "foes", unit.id > 0))
     return lines(
-        *(_line(stage, unit) for unit in scene.order(party)),
+        *(_line(stage, unit) for unit in units),
         md("-# Fallen: {names}", names=fallen) if fallen else None,
     )
 

@@ -62,16 +62,14 @@ def turn(stage: Stage[Battle]) -> Markdown:
 
 def buttons(stage: Stage[Battle]) -> list[Block]:
     scene, gm = stage.scene, stage.any_gm
-    actors, attacks = scene.actors(stage.party), list[Button]()
-    if (
-        actors
-        and actors[0].id == scene.up
-        and len(own := [*_attacks(stage, actors[0])]) <= _MOST_BUTTONS
-    ):
-        attacks = stage.buttons(gm, [(f"Attack · {at}", do) for at, do in own], "danger")
-        actors = actors[1:]
-    rest = [(f"{unit.name} → {at}", do) for unit in actors for at, do in _attacks(stage, unit)]
-    who = listed((unit.name for unit in actors), "or")
+    first, *others = [[*_attacks(stage, unit)] for unit in scene.actors(stage.party)] or [[]]
+    shown = len(first) if len(first) <= _MOST_BUTTONS else _MOST_BUTTONS - 1
+    attacks = stage.buttons(gm, [(f"Attack · {at}", do) for at, do in first[:shown]], "danger")
+    rest = [
+        (f"{scene.unit(do.unit).name} → {at}", do)
+        for each in (first[shown:], *others)
+        for at, do in each
+    ]
     orders: list[tuple[str, Action]] = [
         ("Incite", Exhort(how="incite")),
         ("Prepare", Exhort(how="prepare")),
@@ -80,7 +78,7 @@ def buttons(stage: Stage[Battle]) -> list[Block]:
     ]
     return [
         attacks,
-        *stage.menus(f"Attack with {who}…", gm, rest)[:_MOST_MENUS],
+        *stage.menus("Another attack…", gm, rest)[:_MOST_MENUS],
         [
             *stage.buttons(gm, orders),
             Button("More", stage.ask(MORE)),
@@ -204,7 +202,7 @@ def chance(stage: Stage[Battle], unit: Unit, target: Unit) -> str:
     return percent(float(stage.scene.attacks(stage.party, unit, target)[0][0].chance()))
 
 
-def _attacks(stage: Stage[Battle], unit: Unit) -> Iterator[tuple[str, Action]]:
+def _attacks(stage: Stage[Battle], unit: Unit) -> Iterator[tuple[str, Attack]]:
     scene = stage.scene
     for target in scene.targets(stage.party, unit):
         secret = scene.settings.odds == "gm" or (

@@ -262,10 +262,9 @@ class ChaseCog(Feature):
 
     @button(Route.CHASE)
     async def _give_chase(self, press: Press) -> Card | None:
-        after, values = press.maybe("after"), press.values
+        after, values = press.number("after"), press.values
         if "kind" not in values:
-            if after is not None:
-                await self.table.scenes.behind_the_screen(press.caller, after)
+            await self.table.scenes.behind_the_screen(press.caller, after)
             buttons = [
                 Button(label, press.address.plus(kind=key), "secondary" if n else "primary")
                 for n, (key, (label, _)) in enumerate(_KINDS.items())
@@ -276,9 +275,7 @@ class ChaseCog(Feature):
         options: dict[str, Any] = {}
         if issubclass(kind, Race):
             options["course"] = Course(gap=kind.usual_gap)
-        await self.open_scene(
-            press, kind, values.get("foes"), values.get("terrain"), None, after, **options
-        )
+        await self.open_scene(press, kind, after=after, **options)
         return None
 
 

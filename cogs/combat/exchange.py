@@ -1,7 +1,7 @@
 """What the cards of an attack and a contest share. Both are small, as a fight has many."""
 
 from dataclasses import replace
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from bot.rules.combat.exchange import Exchange
 from bot.rules.rolls.actions import GoOn
@@ -15,6 +15,8 @@ E = TypeVar("E", bound=Exchange)
 
 
 class ExchangeView(AsideView[E]):
+    for_the_party: ClassVar[bool] = False
+
     def buttons(self, stage: Stage[E]) -> list[Button]:
         # When only a foe has to roll, to go on is to roll.
         go_on = stage.play(GoOn())
@@ -23,8 +25,7 @@ class ExchangeView(AsideView[E]):
         ]
 
     def footer(self, stage: Stage[E]) -> list[Button]:
-        hurt = [stage.correction()] if stage.scene.changes and not stage.scene.over else []
-        return [*hurt, stage.footer[-1]]
+        return stage.footer[-1:]
 
     def summons(self, stage: Stage[E]) -> Summons:
         scene = stage.scene

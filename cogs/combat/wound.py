@@ -27,8 +27,9 @@ class WoundView(AsideView[OldWound]):
         assert bearer is not None
         assert bearer.wound is not None
         rule = md("-# {terms}", terms=terms(bearer.wound, dc=scene.settings.dcs == "everyone"))
-        ask = md("Press one at the end of each of their turns.")
-        return [lines(self._last(scene), wounds.line(bearer), rule, ask)]
+        state = md("It is **{state}**.", state=wounds.state(bearer.wound))
+        ask = md("-# At the end of each of their turns, say what they did.")
+        return [self._last(scene), lines(state, rule, ask)]
 
     def buttons(self, stage: Stage[OldWound]) -> list[Button]:
         scene, bearer = stage.scene, stage.scene.patient(stage.party)
@@ -47,6 +48,9 @@ class WoundView(AsideView[OldWound]):
             for label, action in choices
             if scene.allows(stage.party, stage.any_gm, action)
         ]
+
+    def footer(self, stage: Stage[OldWound]) -> list[Button]:
+        return stage.footer[-1:] if stage.scene.bearer.foes else stage.footer
 
     def result(self, stage: Stage[OldWound]) -> Sequence[Block]:
         scene = stage.scene
@@ -67,7 +71,7 @@ class WoundView(AsideView[OldWound]):
 
     def _last(self, scene: OldWound) -> Markdown | None:
         last = scene.last
-        return md("> {last}", last=wounds.recount(last)) if last and last.eventful else None
+        return wounds.recount(last) if last and last.eventful else None
 
 
 def terms(wound: Wound, *, dc: bool = True) -> str:

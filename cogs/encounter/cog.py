@@ -222,12 +222,7 @@ class EncounterCog(Feature):
 
     @button(Route.FIGHT)
     async def _fight(self, press: Press) -> None:
-        foes, terrain, after = (
-            press.values.get("foes"),
-            press.values.get("terrain"),
-            press.maybe("after"),
-        )
-        await self.open_scene(press, Encounter, foes, terrain, None, after, briefing=True)
+        await self.open_scene(press, Encounter, after=press.number("after"), briefing=True)
 
     @button(forms.ADD)
     async def _ask_for_foes(self, press: Press) -> Form:

@@ -41,6 +41,4 @@ class EscapeCog(Feature):
 
     @button(Route.PROPOSE)
     async def _propose_by_button(self, press: Press) -> None:
-        foes, stakes, terrain = map(press.values.get, ("foes", "stakes", "terrain"))
-        after = press.maybe("after")
-        await self.open_scene(press, Escape, foes, terrain, None, after, stakes=stakes)
+        await self.open_scene(press, Escape, after=press.number("after"))

@@ -171,7 +171,7 @@ class ExhaustionCog(Feature):
     async def _rest(self, press: Press) -> None:
         if (kind := press.text("kind")) not in get_args(Rest):
             raise Refusal(SeatReason.GARBLED)
-        await self.open_scene(press, Resting, None, None, None, press.number("after"), rest=kind)
+        await self.open_scene(press, Resting, after=press.number("after"), rest=kind)
 
     @exert.autocomplete("who")
     @rest.autocomplete("who")

@@ -116,16 +116,16 @@ class MoraleCog(Feature):
 
     @button(Route.FEAR)
     async def _face(self, press: Press) -> None:
-        await self.open_scene(press, FearSave, None, None, None, press.number("after"))
+        await self.open_scene(press, FearSave, after=press.number("after"))
 
     @button(RECOVER)
     async def _recover(self, press: Press) -> None:
         after = press.number("after")
-        await self.open_scene(press, FearSave, None, None, None, after, recovering=True)
+        await self.open_scene(press, FearSave, after=after, recovering=True)
 
     @button(ANOTHER)
     async def _another(self, press: Press) -> None:
-        await self.open_scene(press, Drinking, None, None, None, press.number("after"))
+        await self.open_scene(press, Drinking, after=press.number("after"))
 
     @fear.autocomplete("foes")
     async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:

@@ -135,8 +135,7 @@ def play_three_chases(table, pause=lambda moment: None):
     """Own dice make every ending certain."""
 
     def start(kind):
-        table.sit("GM").press("A chase")
-        table.press(kind)
+        table.sit("GM").choose("Or start", kind)
 
     def roll(**faces):
         for name, answers in faces.items():
@@ -146,12 +145,10 @@ def play_three_chases(table, pause=lambda moment: None):
     start("Pursuit")
     table.play("Aldric").press("Split up")
     pause("pursuit")
-    table.sit("GM").type("/scene end")
 
     start("Footrace")
     roll(Aldric=12, Brenna=19, Della=15, Esk=20)
     pause("footrace")
-    table.sit("GM").type("/scene end")
 
     start("Evasion")
     for name in ("Aldric", "Brenna", "Corin"):

@@ -58,7 +58,7 @@ def test_three_chases_on_a_phone():
 
 def test_an_encounter_leads_to_a_vote_and_back_on_a_phone():
     with practice_table(PHONE) as table:
-        table.press("An encounter")
+        table.choose("Or start", "Encounter")
         expect(table.channel).to_contain_text("A goal:")
         for name in ("Aldric", "Brenna", "Della"):
             table.play(name).press("Fight")

@@ -1,0 +1,66 @@
+"""The practice table: the real cogs on a simulated server, in the browser."""
+
+import tempfile
+from pathlib import Path
+
+import discord
+import simcord
+
+from bot.client import Rearguard
+from bot.practice import welcome
+from bot.practice.party import SAMPLE_PARTY
+from bot.store.database import open_database
+from bot.table import Table
+from bot.table.dice import FairDice
+from bot.table.seat import Caller
+from bot.ui import render
+from bot.ui.gate import Rates
+
+
+class PortError(Exception):
+    """The page cannot be served on the port that was asked for."""
+
+
+async def serve(port: int) -> None:
+    with tempfile.TemporaryDirectory(prefix="rearguard-") as folder:
+        async with open_database(Path(folder, "practice.db"), _simulated_time) as database:
+            client = Rearguard(Table(database, FairDice()), Rates(user=10**6, server=10**6))
+            async with simcord.run(client, check_errors=False) as server:
+                channel, seats = await _lay_table(server, client)
+                try:
+                    async with server.preview(
+                        channel, viewers=seats, layout="channel", port=port
+                    ) as page:
+                        print(f"Open the practice table at {page.url}", flush=True)
+                        print("Press Ctrl+C to stop.", flush=True)
+                        await page.wait_closed()
+                except (OSError, simcord.SetupError) as error:
+                    raise PortError(
+                        f"Cannot serve the practice table on port {port}: {error}."
+                    ) from None
+
+
+def _simulated_time() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+async def _lay_table(
+    server: simcord.Env, client: Rearguard
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    await client.tree.sync()
+    welcome.listen(client)
+    server.backend.bot_user.name = "Rearguard"
+    guild = server.create_guild("Practice")
+    channel = guild.create_text_channel("the-table")
+    roles = ["GM", *(f"{character['name']}'s player" for character in SAMPLE_PARTY), "Newcomer"]
+    seats = [guild.add_member(server.create_user(role)) for role in roles]
+    await server.settle()
+
+    def gm(step: int) -> Caller:
+        return Caller(guild.id, channel.id, seats[0].id, interaction=step)
+
+    await client.table.campaigns.start(gm(0), "The Goblin Road", "2014")
+    for n, character in enumerate(SAMPLE_PARTY, 1):
+        await client.table.parties.add(gm(n), character | {"level": 1, "player": seats[n].id})
+    await client.get_partial_messageable(channel.id).send(view=render.view(welcome.CARD))
+    return channel, seats

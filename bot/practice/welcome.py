@@ -1,0 +1,115 @@
+"""The practice table's first message, with a ready start for each kind of scene."""
+
+import inspect
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from discord import app_commands
+
+from bot.client import Rearguard
+from bot.rules.refusal import Refusal
+from bot.ui.address import Address
+from bot.ui.card import Button, Card, Form, Menu, Option, Tone
+from bot.ui.press import Press
+from bot.ui.text import md
+
+_TRY = "try"
+
+
+class Start(NamedTuple):
+    command: str
+    options: dict[str, str]
+
+    @property
+    def typed(self) -> str:
+        return " ".join([f"/{self.command}", *(f"{k}: {v}" for k, v in self.options.items())])
+
+
+_GOBLINS = {"foes": "4 goblins", "terrain": "forest"}
+# A channel runs one of these at a time.
+_SCENES = {
+    "Escape": Start("escape propose", _GOBLINS | {"stakes": "They take the mule"}),
+    "Encounter": Start("encounter start", {"foes": "an ogre, 2 goblins", "terrain": "hills"}),
+    "Battle": Start(
+        "battle start", {"allies": "40 guards, 20 scouts", "foes": "50 goblins, 20 wolves, an ogre"}
+    ),
+    "Evasion": Start("chase evasion", _GOBLINS),
+    "Pursuit": Start("chase pursuit", _GOBLINS),
+    "Footrace": Start("chase footrace", _GOBLINS),
+    "Dash chase": Start("chase dash", _GOBLINS),
+    "Overland chase": Start("chase overland", _GOBLINS),
+    "Breaking away": Start("chase breakaway", _GOBLINS),
+}
+_SHORT = {
+    "Fear": Start("morale fear", {"foes": "an ogre"}),
+    "Morale": Start("morale check", {"foes": "4 goblins"}),
+    "Drinking": Start("morale drink", {}),
+    "Hard effort": Start("exhaustion exert", {"effort": "strenuous", "duration": "10 min"}),
+    "Rest": Start("exhaustion rest", {"kind": "short"}),
+    "Held breath": Start("exhaustion breath", {}),
+    "Group check": Start("check group", {"skill": "Stealth 12"}),
+    "Attack": Start(
+        "combat attack", {"attacker": "Aldric", "target": "goblin", "weapon": "longsword"}
+    ),
+    "Contest": Start("combat contest", {"kind": "tumble", "actor": "Esk", "defender": "ogre"}),
+    "Old wound": Start("combat wound", {"who": "goblin"}),
+}
+STARTS = _SCENES | _SHORT
+
+
+def _menu(placeholder: str, starts: dict[str, Start]) -> Menu:
+    options = [Option(name, urlencode({"start": name}), s.typed) for name, s in starts.items()]
+    return Menu(placeholder, Address.to(_TRY), options)
+
+
+CARD = Card(
+    [
+        md(
+            "## The practice table\n"
+            "Four goblins have ambushed the party in the forest. **Corin** is down and **Esk** has"
+            " 1 HP left. Time to run?\n"
+            "1. Press **Propose to flee**. In a real game, someone types `/escape propose`.\n"
+            "2. Switch seats with **Viewing as**, at the top, and vote as each player."
+            " Or stay in the GM's seat and press **GM** to vote for them all.\n"
+            "3. Pick a retreat for everyone. Try **Brave** as Aldric's player, then as Esk's.\n"
+            "4. Press **Give chase** on the result, as the GM."
+        ),
+        [Button("Propose to flee", Address.to(_TRY, start="Escape"), "primary")],
+        _menu("Or start another scene…", _SCENES),
+        _menu("Or a short one…", _SHORT),
+        md(
+            "-# Start these as the GM. Each shows the command that you would type, and `/help` has"
+            " the rest. The Newcomer has no character yet. Nothing here is saved."
+        ),
+    ],
+    Tone.DONE,
+)
+
+
+def listen(client: Rearguard) -> None:
+    """Have the card's starts run the very commands that they show."""
+
+    async def start(press: Press) -> Card | Form | None:
+        name = press.text("start")
+        chosen = STARTS[name]
+        if name in _SCENES:
+            await _clear_the_table(client, press)
+        commands = (c for c in client.tree.walk_commands() if isinstance(c, app_commands.Command))
+        command = next(c for c in commands if c.qualified_name == chosen.command)
+        answer: Card | Form | None = await inspect.unwrap(command.callback)(
+            command.binding, press, **chosen.options
+        )
+        return answer
+
+    client.router.buttons[_TRY] = start
+
+
+async def _clear_the_table(client: Rearguard, press: Press) -> None:
+    """End whatever is running, so that trying the next scene takes no command."""
+    caller = replace(press.caller, interaction=None)
+    with suppress(Refusal):  # when nothing is left, or for a player
+        while True:
+            played = await client.table.scenes.stop(caller)
+            await client.painter.paint_each((press.guild, each) for each in played.outdated)
