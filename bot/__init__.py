@@ -1,3 +1,3 @@
-"""Rearguard's core. Every module here is internal: the interface is the commands and the CLI."""
+"""Rearguard's core. Other programs may use only what docs/library.md lists."""
 
 __all__: list[str] = []

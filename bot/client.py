@@ -121,12 +121,15 @@ class Rearguard(commands.AutoShardedBot):
         shards = self.shards.values()
         return self.is_ready() and not any(shard.is_closed() for shard in shards)
 
-    async def setup_hook(self) -> None:
+    async def add_cogs(self) -> None:
         for cog in _COGS:
             await self.add_cog(cog(self.table, self.router, self.painter, self._off))
         # A cog that is off keeps its views, or its scenes could not be finished, told or moved.
         for command in self._off:
             self.tree.remove_command(command)
+
+    async def setup_hook(self) -> None:
+        await self.add_cogs()
         self._catching_up = asyncio.create_task(self.painter.catch_up())
 
     async def close(self) -> None:

@@ -7,9 +7,11 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.payloads.limits", "tests.behaviour.driver", "tests.messages")
 
 from bot.client import Rearguard  # noqa: E402
+from bot.rules.chase import estimate  # noqa: E402
 from bot.store.database import open_database  # noqa: E402
 from bot.table import Table  # noqa: E402
 from bot.ui import painter, router  # noqa: E402
+from cogs.chase import race  # noqa: E402
 from tests import sample, usage  # noqa: E402
 from tests.behaviour.driver import UNHURRIED, Game, LoadedDice  # noqa: E402
 from tests.payloads import limits, schema  # noqa: E402
@@ -43,6 +45,14 @@ async def database(tmp_path):
 def dice():
     """The table's dice. A test loads them with the faces that it wants next."""
     return LoadedDice()
+
+
+@pytest.fixture
+def quick_races(monkeypatch):
+    """For when an estimate need not be close, and a picture need only differ as its track does."""
+    monkeypatch.setattr(race, "draw", lambda track: repr(track).encode())
+    monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
+    monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
 
 
 @pytest.fixture

@@ -3,33 +3,28 @@
 import typing
 
 import pytest
-from discord import app_commands
 
 from bot import client
 from bot.rules.catalogue import SCENES
 from bot.table.scenes import Scenes
 from bot.ui.router import Router
+from tests import reference
 
 _used = set()
 
 
 def offered():
-    bot = client.Rearguard(table=_NoTable(), rates=client.Rates(1, 1))
-    cogs = [cog(bot.table, bot.router, bot.painter, ()) for cog in client._COGS]
-    commands = [
-        c for cog in cogs for c in cog.walk_app_commands() if isinstance(c, app_commands.Command)
-    ]
+    router = Router(gate=None)
+    for cog in client._COGS:
+        cog(None, router, None, ())
+    commands = reference.commands()
     return {
         *(f"/{c.qualified_name}" for c in commands),
         *(f"/{c.qualified_name} {p.display_name}" for c in commands for p in c.parameters),
-        *(f"button {route}" for route in bot.router.buttons),
-        *(f"form {route}" for route in bot.router.forms),
+        *(f"button {route}" for route in router.buttons),
+        *(f"form {route}" for route in router.forms),
         *(_action(kind) for scene in SCENES.values() for kind in _kinds(scene.actions._type)),
     }
-
-
-class _NoTable:
-    backlog = scenes = timekeeping = None
 
 
 def _kinds(union):

@@ -5,8 +5,10 @@ from functools import cache
 from importlib.resources import files
 
 from bot.rules.bestiary import Bestiary
-from bot.rules.foes import Creature
+from bot.rules.foes import Creature, Foes
 from bot.rules.settings import Edition
+
+__all__ = ["read_foes"]
 
 # What the 2024 rules call the creatures that tables know by their 2014 names.
 _RENAMED = {
@@ -37,6 +39,11 @@ _RENAMED = {
     "Veteran": "Warrior Veteran",
 }
 _SHORT = {"Horse": "Riding Horse"}
+
+
+def read_foes(text: str, edition: Edition = "2014") -> tuple[Foes, ...]:
+    """Read "4 goblins and a wolf"."""
+    return bestiary(edition).read(text)
 
 
 @cache

@@ -265,6 +265,13 @@ class Scene(Value):
         self.guard(party, actor, action)
         return self._apply(party, actor, action, dice).settled()
 
+    def unprompted_steps(self, party: Party, actor: Actor, dice: Dice) -> Step[Self]:
+        """Play whatever follows from starting the scene, with nobody to ask."""
+        step = Step(self, party)
+        while action := step.scene.unprompted(step.party):
+            step = step.then(step.scene.step(step.party, actor, action, dice))
+        return step
+
     def follow(self, party: Party) -> Step[Self]:
         """Catch up with the party, which may have changed outside the scene."""
         return Step(self, party) if self.over or self.paused else self._settle(party)

@@ -12,7 +12,6 @@ _APPLICATION_ID = int.from_bytes(b"RGRD")
 MIGRATIONS = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda f: f.name)
 # More than are ever handed out between a backup and its restoring.
 _IDS_SKIPPED, _CHARACTERS_SKIPPED = 10_000, 100
-_FIRST_WITH_NOTES = 3
 
 
 class DatabaseError(Exception):
@@ -97,8 +96,7 @@ def restore(path: Path, copy: Path) -> Path | None:
                 " UPDATE scenes SET revision = revision + 1, prompt = prompt + 1000"
                 " WHERE status = 'running'"
             )
-            if _version(connection, fresh) >= _FIRST_WITH_NOTES:  # Discord's commands may be too
-                connection.execute("DELETE FROM notes WHERE key = 'commands'")
+            connection.execute("DELETE FROM notes WHERE key = 'commands'")  # those may be ahead too
         if path.exists():
             kept = next(
                 p for n in range(1, 10**6) if not (p := _beside(path, f"replaced-{n}")).exists()

@@ -53,9 +53,7 @@ async def commit_opening(
     )
     outdated = await commit_scene(rows, caller, seat, record, begun)
     outdated += await _resume_below(rows, caller, record, begun.party)
-    step = Step(begun.scene, begun.party)
-    while action := step.scene.unprompted(step.party):
-        step = step.then(step.scene.step(step.party, seat.actor, action, dice))
+    step = begun.scene.unprompted_steps(begun.party, seat.actor, dice)
     if step.scene != begun.scene:
         # This is a step of its own, which can be undone if it changed anyone.
         again, seat = replace(caller, interaction=None), replace(seat, party=begun.party)

@@ -80,7 +80,7 @@ class AsideView(SceneView[A]):
         scene, asked = stage.scene, self.summons(stage)
         blocks: list[Block] = [self.heading(stage), Divider()]
         if scene.over:
-            blocks += self.result(stage) if scene.done else [md("The GM called it off.")]
+            blocks += self.result(stage) if scene.done else [md("It was called off.")]
             if scene.changes:
                 blocks += [Divider(), sheet_changes(scene.changes, scene.settings)]
             blocks += [*rolling.questions(stage), [*self.next_steps(stage), *self.footer(stage)]]

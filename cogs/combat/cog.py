@@ -164,7 +164,7 @@ class CombatCog(Feature):
         who=_MINE,
         dexterity="The wearer's Dexterity modifier, like 2 or -1 (default: from their sheet)",
         shield="A shield is carried too",
-        magic="The magic bonus of the armour and shield together",
+        magic="The armour's magic bonus",
         encumbered="The reduced rule then allows no Dexterity bonus (default: by their load)",
     )
     @app_commands.rename(worn="armour")
@@ -193,11 +193,12 @@ class CombatCog(Feature):
         if encumbered is None:
             encumbered = sheet is not None and sheet.stamina.load.encumbered
         nimble = entry.number(dexterity or 0, "Dexterity modifier", -5, 10)
-        plus = entry.number(magic, "magic bonus", 0, 2 * MAX_MAGIC)
+        plus = entry.number(magic, "magic bonus", 0, MAX_MAGIC)
 
         def ac(layer: armour.Armour, rule: str) -> Sum:
+            enchanted = 0 if layer is armour.PADDING else plus
             return armour.worn(
-                layer, nimble, rule, shield=shield, magic=plus, encumbered=encumbered
+                layer, nimble, rule, shield=shield, magic=enchanted, encumbered=encumbered
             )
 
         rule, keep = seat.campaign.settings.armour_dex, None

@@ -110,7 +110,7 @@ async def test_a_contest_with_a_foe_is_over_at_once_and_one_with_a_friend_asks(r
 async def test_armour_shows_its_layers_and_the_other_rule(runners):
     await runners.set("Dexterity in armour", "Reduced", "Combat")
     told = (await runners.gm.type("combat armour", armour="Plate", dexterity=4, magic=1)).private
-    for fact in ("Plate: AC 19", "10 minutes", "half plate: AC 17", "5 minutes", "alone: AC 17"):
+    for fact in ("Plate: AC 19", "10 minutes", "half plate: AC 17", "5 minutes", "alone: AC 16"):
         assert fact in told
     told = (await runners.esk.type("combat armour", armour="Leather", encumbered=True)).private
     assert "Leather: AC 11" in told

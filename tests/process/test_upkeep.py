@@ -4,9 +4,7 @@ import asyncio
 import logging
 import resource
 import socket
-import sqlite3
 from collections import Counter
-from contextlib import closing
 from types import SimpleNamespace
 
 import aiohttp
@@ -16,7 +14,6 @@ from bot import logins
 from bot.logins import Logins
 from bot.logs import Discreet
 from bot.store.database import open_database
-from tests.command import ROOT
 from tests.process.host import Host
 from tests.process.test_hosting import assert_one_sentence
 
@@ -53,14 +50,6 @@ async def test_a_backup_made_in_play_is_restored_after_a_crash(host, discord, ta
     assert discord.calls["_sync"] == 2  # the backup cannot know which commands Discord has now
     await table.type(table.gm, "party add", name="Finn", level=1, hp="9")
     assert host.query("SELECT max(id) FROM characters") == [(106,)]  # 6 may be on an old button
-
-
-async def test_a_copy_is_made_before_an_upgrade(host):
-    with closing(sqlite3.connect(host.folder / "rearguard.db")) as old:
-        old.executescript((ROOT / "tests/store/formats/1.sql").read_text("utf-8"))
-    await host.start()
-    assert host.query("PRAGMA user_version", "rearguard.db.format-1") == [(1,)]
-    assert host.query("SELECT count(*) FROM characters", "rearguard.db.format-1") == [(5,)]
 
 
 async def test_health_and_metrics_are_served_on_loopback(host, table):

@@ -7,9 +7,8 @@ import re
 import tempfile
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from itertools import count, product
+from itertools import count
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 import pytest
 from hypothesis import Phase, settings
@@ -25,240 +24,27 @@ from hypothesis.stateful import (
 
 from bot.bestiary import bestiary
 from bot.rules.aside.actions import Answered
-from bot.rules.aside.party_roll import Rule
-from bot.rules.battle import muster
 from bot.rules.catalogue import SCENES
-from bot.rules.chase import estimate
-from bot.rules.chase.course import Course, Cover
 from bot.rules.chase.events import Chose
-from bot.rules.chase.footrace import Ground
-from bot.rules.combat import weapons
-from bot.rules.combat.contest import Stunt
-from bot.rules.combat.fighter import Fighter
-from bot.rules.combat.strike import Strike
-from bot.rules.foes import Nature
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import EVERYONE, Rolled
 from bot.rules.scene import NOBODY_IN_PERSON, Stopped
-from bot.rules.wound import Wound
 from bot.store.database import open_database
 from bot.table import Table, Undoable, archive
 from bot.table.dice import SeededDice
 from bot.table.seat import Caller
 from bot.table.undo import UndoReason
 from bot.ui import render
-from bot.ui.address import Route
-from bot.ui.card import Form, Menu, PickField, TextField, TickField
+from bot.ui.card import Form
 from bot.ui.painter import stage_of
 from bot.ui.panel import panel, recount
 from bot.ui.rehearsal import rehearse
 from bot.ui.stage import PLACING
 from bot.ui.text import md
-from cogs.battle.view import BattleView
-from cogs.chase import race
-from cogs.chase.dash import DashView
-from cogs.chase.evasion import EvasionView
-from cogs.chase.footrace import FootraceView
-from cogs.chase.overland import OverlandView
-from cogs.chase.pursuit import PursuitView
-from cogs.chase.wording import ROLLS
-from cogs.check.view import CheckView
-from cogs.combat.attack import AttackView
-from cogs.combat.contest import ContestView
-from cogs.combat.wound import WoundView
-from cogs.encounter.view import EncounterView
-from cogs.escape.view import EscapeView
-from cogs.exhaustion.breath import BreathView
-from cogs.exhaustion.exertion import ExertionView
-from cogs.exhaustion.rest import RestView
-from cogs.morale.drink import DrinkView
-from cogs.morale.fear import FearView
-from cogs.morale.nerve import MoraleView
 from tests.payloads import limits
+from tests.rules.kinds import KINDS, VIEWS, fighters, wounds
+from tests.rules.pressing import reach
 
-courses = st.builds(
-    Course,
-    gap=st.sampled_from([5, 30]),
-    fleeing=st.booleans(),
-    escape_at=st.sampled_from([None, 0]),
-    shelter=st.sampled_from([None, 3, 150]),
-    cover=st.sampled_from([None, *Cover]),
-)
-footraces = st.fixed_dictionaries(
-    {
-        "course": courses,
-        "stage": st.sampled_from(["run", "run", "attacks"]),
-        "chosen_ground": st.sampled_from(Ground),
-        "mount": st.just(bestiary("2014").read("pony")[0].creature),
-    }
-)
-exertions = st.fixed_dictionaries(
-    {
-        "effort": st.sampled_from(["strenuous", "extenuating"]),
-        "duration": st.sampled_from([{"amount": 400}, {"amount": 13, "in_rolls": True}]),
-    }
-)
-party_rolls = st.fixed_dictionaries(
-    {
-        "rule": st.sampled_from(Rule),
-        "ways": st.just([{"stat": "stealth", "dc": 12}, {"stat": "dex_save", "dc": 14}]),
-        "seen": st.sampled_from(["open", "blind"]),
-        "rounds": st.sampled_from([1, 3]),
-        "against": st.sampled_from([None, 2]),
-        "roller": st.just(1),
-    }
-)
-encounters = st.fixed_dictionaries(
-    {
-        "ambushers": st.sampled_from([(), "all", bestiary("2014").read("an assassin, 2 spies")]),
-        "footing": st.sampled_from(["unsure", "unnoticed"]),
-        "late": st.sampled_from([{}, {2: 2}]),
-    }
-)
-
-
-def fighters(*typed):
-    foes = [Fighter.of(bestiary("2014").read(foe)[0]) for foe in typed]
-    return st.sampled_from([Fighter(name="Hero", character=1), *foes])
-
-
-exchanges = {
-    "attacker": fighters("ogre"),
-    "target": fighters("goblin", "troll").filter(lambda f: f.foes),
-    "waits": st.just(True),
-}
-strikes = st.builds(
-    Strike,
-    weapon=st.just(weapons.find("dagger", "2014")),
-    bonus=st.just(12),
-    knifefighter=st.booleans(),
-    edges=st.sampled_from([None, "advantage"]),
-)
-wounds = st.builds(
-    Wound,
-    actions=st.sampled_from([1, 3]),
-    dc=st.just(25),
-    save_after_hit=st.booleans(),
-    save_after_bleed=st.booleans(),
-    open=st.booleans(),
-)
-battles = st.fixed_dictionaries(
-    {
-        "levies": st.just(
-            [
-                *muster.army("party", muster.creatures("20 guards, 10 scouts", bestiary("2014"))),
-                *muster.army("foes", muster.creatures("30 goblins, an ogre", bestiary("2014"))),
-            ]
-        ),
-        "objectives": st.sampled_from([(), muster.objectives("Some words 5")]),
-    }
-)
-
-
-def secret_ac(scene):
-    return [scene.but(defence=scene.defence.plus(3, "luck"))] if scene.secret_ac else []
-
-
-def foes_figures(scene):
-    def tougher(unit):
-        troops = [t.but(ac=t.ac + 3, arms=t.arms.but(damage="9d9")) for t in unit.troops]
-        return unit.but(troops=troops) if unit.side == "foes" else unit
-
-    return [scene.but(units=list(map(tougher, scene.units)))] if scene.settings.acs == "gm" else []
-
-
-def natures(scene):
-    return [scene.but(nature=nature) for nature in (None, Nature.GUARD)]
-
-
-def secret_dcs(scene):
-    # Another DC may rightly change a verdict, so it is tried only before the dice fall.
-    if scene.settings.dcs != "gm" or scene.round.rolls:
-        return []
-    purposes = [*ROLLS.keys() - {"search"}, "fear", "portion", "stamina", "plunge", "check"]
-    return [scene.but(round=scene.round.but(dcs=dict.fromkeys(purposes, 17)))]
-
-
-def chase_secrets(scene):
-    late = [f.but(rounds_late=f.rounds_late and 7 - f.rounds_late) for f in scene.fates]
-    return [scene.but(fates=late), *secret_dcs(scene)]
-
-
-def blind_results(scene):
-    if not scene.blind:
-        return secret_dcs(scene)
-
-    def other(rolls):
-        return [r.but(roll=r.roll.but(faces=[21 - face for face in r.roll.faces])) for r in rolls]
-
-    return [
-        scene.but(
-            round=scene.round.but(rolls=other(scene.round.rolls)),
-            last_rolls=other(scene.last_rolls),
-            tallies=[tally.but(ours=9, theirs=9) for tally in scene.tallies],
-            verdict=not scene.verdict,
-            ways=[way.but(dc=30 - way.dc) for way in scene.ways],
-        )
-    ]
-
-
-def hidden_foes(scene):
-    hidden = [troop.id for troop in scene.troops if troop.hidden]
-    lich = bestiary("2014").read("a lich")[0]
-    troops = [t.but(foes=lich, rolls=()) if t.hidden else t for t in scene.troops]
-    places = {
-        who: place.but(total=place.total + 1, modifier=9) if who in hidden else place
-        for who, place in scene.tracker.places.items()
-    }
-    late = {who: rounds + 3 * scene.on_the_way(who) for who, rounds in scene.late.items()}
-    other = scene.but(troops=troops, tracker=scene.tracker.but(places=places), late=late)
-    sneaking = {who: total + 5 * (who in hidden) for who, total in scene.sneaking.items()}
-    return [other.but(idea=scene.idea + 1, sneaking=sneaking)]
-
-
-# For each kind: its view, how it can start, and states that differ only in what the GM alone knows.
-KINDS = {
-    "encounter": (EncounterView(), encounters, hidden_foes),
-    "escape": (EscapeView(), st.just({}), natures),
-    "pursuit": (PursuitView(), st.fixed_dictionaries({"helpers": st.booleans()}), chase_secrets),
-    "evasion": (EvasionView(), st.just({}), chase_secrets),
-    "footrace": (FootraceView(), footraces, chase_secrets),
-    "dash": (DashView(), st.fixed_dictionaries({"course": courses}), chase_secrets),
-    "overland": (
-        OverlandView(),
-        st.fixed_dictionaries({"course": courses, "leg": st.sampled_from(["hour", "day"])}),
-        chase_secrets,
-    ),
-    "fear": (FearView(), st.just({"forced": (1, 2, 3)}), secret_dcs),
-    "morale": (MoraleView(), st.fixed_dictionaries({"each": st.booleans()}), secret_dcs),
-    "drink": (DrinkView(), st.just({}), secret_dcs),
-    "exertion": (ExertionView(), exertions, secret_dcs),
-    "rest": (
-        RestView(),
-        st.fixed_dictionaries({"rest": st.sampled_from(["short", "long"])}),
-        secret_dcs,
-    ),
-    "breath": (
-        BreathView(),
-        st.fixed_dictionaries({"fall": st.sampled_from([None, 10])}),
-        secret_dcs,
-    ),
-    "check": (CheckView(), party_rolls, blind_results),
-    "attack": (AttackView(), st.fixed_dictionaries(exchanges | {"strike": strikes}), secret_ac),
-    "contest": (
-        ContestView(),
-        st.fixed_dictionaries(
-            exchanges | {"stunt": st.sampled_from(Stunt), "size": st.just("larger")}
-        ),
-        secret_dcs,
-    ),
-    "wound": (
-        WoundView(),
-        st.fixed_dictionaries({"bearer": fighters("goblin", "ogre"), "given": wounds}),
-        secret_dcs,
-    ),
-    "battle": (BattleView(), battles, foes_figures),
-}
 GM, HEIR = 1, 9
 LAST_STEP = Undoable(1, (Stopped(),), None)
 
@@ -345,24 +131,12 @@ class AnyScene(RuleBasedStateMachine):
         blocks = list(self.picture(stage).card.blocks)
         if actor.gm and with_panel:
             blocks += self.check(panel(self.view, stage, actor, LAST_STEP, md("News"))).blocks
-        return list(self.reach(blocks, stage, actor))
+        return list(reach(self.view, blocks, stage, actor, self.check))
 
     def picture(self, stage):
         if stage != self.drawn[0]:
             self.drawn = stage, self.view.picture(stage)
         return self.drawn[1]
-
-    def reach(self, blocks, stage, actor):
-        for address in addresses(blocks):
-            if address.route == Route.PLAY:
-                yield address.values
-            elif address.route == Route.ASK:
-                with suppress(Refusal):
-                    answer = self.check(self.view.ask(stage, actor, address.values))
-                    if isinstance(answer, Form):
-                        yield from submissions(answer)
-                    else:
-                        yield from self.reach(answer.blocks, stage, actor)
 
     def check(self, shown):
         async def rendered():  # discord.py's views need a running loop
@@ -492,7 +266,7 @@ class AnyScene(RuleBasedStateMachine):
     def can_be_moved(self):
         _, data, _ = self.run(self.table.chronicles.export(self.caller()))
         read = archive.read(data)
-        rehearse(read, {kind: view for kind, (view, _, _) in KINDS.items()})
+        rehearse(read, VIEWS)
         there = self.caller(channel=next(self.interactions))
         self.run(self.table.chronicles.restore(there, read, f"Copy {there.channel}"))
         sitting, _ = self.run(self.table.scenes.look(there))
@@ -539,32 +313,8 @@ def told(view, stage):
     return recap and replace(recap, secrets=())
 
 
-def addresses(blocks):
-    for block in blocks:
-        if isinstance(block, Menu):
-            yield from (block.address.plus(**dict(parse_qsl(o.value))) for o in block.options)
-        elif isinstance(block, list):
-            yield from (button.address for button in block)
-
-
-def submissions(form):
-    typed = {"words": "Some words", "bonus": "d4", "own": "", "dc": "12", "damage": "2"}
-    typed |= {"stakes": "Some words", "about": "Some words", "stands": "2", "ac": "", "hp": "9"}
-    typed |= {"bonus": "+4"} if form.address.values.get("do") == "refit" else {}
-    texts = {f.key: typed[f.key] for f in form.fields if isinstance(f, TextField)}
-    ticks = {f.key: "True" for f in form.fields if isinstance(f, TickField)}
-    menus = [f for f in form.fields if isinstance(f, PickField)]
-    options = [[(f.key, o.value) for o in f.options[:6]] + [None] * (not f.required) for f in menus]
-    for chosen in product(*options):
-        yield {**form.address.values, **texts, **ticks, **dict(filter(None, chosen))}
-
-
 @pytest.mark.parametrize("kind", KINDS)
-def test_any_scene(kind, monkeypatch):
-    # Here an estimate need not be close, and a picture need only differ as its track does.
-    monkeypatch.setattr(race, "draw", lambda track: repr(track).encode())
-    monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
-    monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
+def test_any_scene(kind, quick_races):
     examples = int(os.environ.get("EXAMPLES", "6"))
     # Shrinking a whole game takes minutes, and gains little.
     brief = settings(max_examples=examples, stateful_step_count=12, phases=[Phase.generate])

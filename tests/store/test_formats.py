@@ -1,59 +1,127 @@
-"""A database of each format version opens whole, and its scene can be finished."""
+"""A database and an export of each format open whole, and every scene in them can be finished."""
 
+import json
+import random
 import sqlite3
 from contextlib import closing
-from itertools import count
-from pathlib import Path
 
 import pytest
 
+from bot.client import Rearguard
+from bot.rules.catalogue import SCENES
+from bot.store import file
 from bot.store.database import open_database
-from bot.store.file import MIGRATIONS
-from bot.table import Table
-from bot.table.dice import FairDice
-from bot.table.seat import Caller
-from tests import sample
+from bot.table import Table, archive
+from bot.table.dice import SeededDice
+from bot.ui.address import Address, Route
+from bot.ui.rehearsal import rehearse
+from bot.ui.stage import PLACING
+from tests.behaviour.driver import UNHURRIED
+from tests.rules.kinds import VIEWS
+from tests.store.keeping import FORMATS, caller, press_something
 
-GM = 1
+VERSIONS = range(1, len(file.MIGRATIONS) + 1)
+# Each was left in a channel of its own. A rest and a morale check are over as they start.
+OPEN = """encounter escape pursuit evasion footrace dash overland fear drink exertion breath check
+attack contest wound battle""".split()  # noqa: SIM905
 
-
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
-async def test_the_worked_escape_is_finished_from(version, tmp_path):
-    """Each dump holds the worked escape as it waits for Aldric's last answer."""
-    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
-        old.executescript((Path(__file__).parent / f"formats/{version}.sql").read_text("utf-8"))
-    interactions = count(1000)
-
-    def gm():
-        return Caller(guild=1, channel=2, user=GM, interaction=next(interactions))
-
-    async with open_database(tmp_path / "old.db") as database:
-        table = Table(database, FairDice())
-        kept = [creature.name for creature in await table.creatures.own(gm())]
-        assert kept == ["Mire Hag"] * (version >= 2)
-        record = (await table.scenes.look(gm()))[0].record
-        answer = {"do": "agree", "request": str(record.scene.progress.asked), "spare_to": "4"}
-        assert (await table.scenes.play(gm(), record.id, record.prompt, answer)).scene.over
-        party = (await table.campaigns.seat(gm())).party
-        assert sample.vitals(party) == sample.AFTER_THE_WORKED_ESCAPE
-        for _ in range(9):  # a Brave, and four requests with their answers
-            await table.scenes.undo(gm())
-        party = (await table.campaigns.seat(gm())).party
-        assert [(c.hp, c.inspiration) for c in party.characters] == [
-            (hp, False) for hp in (12, 11, 0, 8, 1)
-        ]
+pytestmark = pytest.mark.usefixtures("quick_races")
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+def loaded(version, path):
+    with closing(sqlite3.connect(path)) as old:
+        old.executescript((FORMATS / f"{version}.sql").read_text("utf-8"))
+    return path
+
+
+async def running(database):
+    found = await database.across_guilds(
+        "SELECT channel_id, kind FROM scenes WHERE status != 'ended'"
+    )
+    return [tuple(row) for row in found]
+
+
+async def assert_whole(table, database):
+    assert {kind for _, kind in await running(database)} == set(OPEN)
+    seat = await table.campaigns.seat(caller())
+    assert [c.name for c in seat.party.characters] == ["Aldric", "Brenna", "Corin", "Della", "Esk"]
+    assert seat.party.get(1).wishes.end == "I hold the gap"
+    assert seat.campaign.settings.positions == "bands"
+    assert [creature.name for creature in await table.creatures.own(caller())] == ["Mire Hag"]
+
+
+async def finish(table, database, channel):
+    chance = random.Random(channel)
+    for _ in range(400):
+        if channel not in dict(await running(database)):
+            return
+        assert await press_something(table, channel, chance), "nothing is left to press"
+    raise AssertionError("the scene could not be finished")
+
+
+def test_the_newest_format_has_every_kind_of_scene():
+    assert {*OPEN, "rest", "morale"} == SCENES.keys()
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+async def test_every_scene_of_a_database_is_finished(version, tmp_path):
+    async with open_database(loaded(version, tmp_path / "old.db")) as database:
+        table = Table(database, SeededDice(0))
+        await assert_whole(table, database)
+        for channel in dict(await running(database)):
+            await finish(table, database, channel)
+        assert not await database.across_guilds("SELECT 1 FROM scenes WHERE kind LIKE 'damaged%'")
+
+
+@pytest.mark.parametrize("version", range(1, archive.VERSION + 1))
+async def test_every_scene_of_an_export_is_finished(version, database):
+    table, read = (
+        Table(database, SeededDice(0)),
+        archive.read((FORMATS / f"export-{version}.json").read_bytes()),
+    )
+    rehearse(read, VIEWS)
+    await table.chronicles.restore(caller(), read, None)
+    await assert_whole(table, database)
+    await finish(table, database, 1)
+    while await table.chronicles.resume(caller()):
+        await finish(table, database, 1)
+    assert not await running(database)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+async def test_posted_buttons_are_still_understood(version, tmp_path):
+    posted = json.loads((FORMATS / f"buttons-{version}.json").read_text("utf-8"))
+    async with open_database(loaded(version, tmp_path / "old.db")) as database:
+        bot = Rearguard(Table(database, SeededDice(0)), UNHURRIED)
+        await bot.add_cogs()
+        for address in (Address.read(button) for buttons in posted.values() for button in buttons):
+            assert address.route in bot.router.buttons
+            if address.route == Route.PLAY:
+                scene = (
+                    await bot.table.scenes.sitting(1, int(address.values["scene"]))
+                ).record.scene
+                scene.actions.validate_python(
+                    {k: v for k, v in address.values.items() if k not in PLACING}
+                )
+
+
+@pytest.mark.parametrize("version", VERSIONS)
 async def test_a_player_can_be_erased_from(version, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
-        old.executescript((Path(__file__).parent / f"formats/{version}.sql").read_text("utf-8"))
-    async with open_database(tmp_path / "old.db") as database:
-        aldrics_player = Caller(guild=1, channel=2, user=11, interaction=None)
-        await Table(database, FairDice()).privacy.erase(aldrics_player, everywhere=False)
+    async with open_database(loaded(version, tmp_path / "old.db")) as database:
+        await Table(database, SeededDice(0)).privacy.erase(caller(user=11), everywhere=False)
     left = (tmp_path / "old.db").read_bytes()
-    assert [word in left for word in (b"Aldric", b"I hold the gap", b"Brenna")] == [
-        False,
-        False,
-        True,
+    assert [word for word in (b"Aldric", b"I hold the gap", b"Brenna") if word in left] == [
+        b"Brenna"
     ]
+
+
+def test_a_copy_is_made_before_an_upgrade(tmp_path, monkeypatch):
+    path, newest = loaded(1, tmp_path / "old.db"), len(file.MIGRATIONS) + 1
+    later = tmp_path / "later.sql"
+    later.write_text(f"BEGIN; DELETE FROM characters; PRAGMA user_version = {newest}; COMMIT;")
+    monkeypatch.setattr(file, "MIGRATIONS", [*file.MIGRATIONS, later])
+    file.upgrade(path)
+    ask = "SELECT user_version, (SELECT count(*) FROM characters) FROM pragma_user_version"
+    for name, expected in {"old.db": (newest, 0), "old.db.format-1": (1, 5)}.items():
+        with closing(sqlite3.connect(tmp_path / name)) as database:
+            assert database.execute(ask).fetchone() == expected

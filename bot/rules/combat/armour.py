@@ -36,7 +36,7 @@ class Armour:
     def layers(self) -> list["Armour"]:
         """List the lesser ways to wear it."""
         padded = self.stifling and self.name != "Hide"
-        return [*_PART_WORN.get(self.name, ()), *[_PADDING] * padded]
+        return [*_PART_WORN.get(self.name, ()), *[PADDING] * padded]
 
 
 ARMOURS = {
@@ -55,7 +55,7 @@ ARMOURS = {
     }.items()
     for name, base in bases.items()
 }
-_PADDING = Armour("Its padding alone", 12, Weight.LIGHT)
+PADDING = Armour("Its padding alone", 12, Weight.LIGHT)
 _PART_WORN = {
     "Splint": [Armour("Part-worn", 14, Weight.MEDIUM)],
     "Plate": [Armour("Part-worn, as half plate", 15, Weight.MEDIUM)],

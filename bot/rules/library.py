@@ -1,0 +1,88 @@
+"""The rules as another program sees them.
+
+A scene's classes stay private. Its actions are spelt as buttons spell them, and its state and
+events as the database keeps them, so that this promises nothing that is not promised already.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from bot.rules import checks
+from bot.rules.abilities import Ability, Save, Skill
+from bot.rules.catalogue import SCENES
+from bot.rules.character import Character, Party
+from bot.rules.d20 import Check
+from bot.rules.dice import Dice
+from bot.rules.foes import Foes
+from bot.rules.scene import Actor, Scene, Situation, Step
+from bot.rules.settings import Settings
+
+
+def check(
+    character: Character, stat: Ability | Save | Skill, dc: int, settings: Settings | None = None
+) -> Check:
+    """Make a check or a save, with whatever ails the character applied and named."""
+    return checks.check(character, stat, dc, settings or Settings())
+
+
+@dataclass(frozen=True)
+class Play:
+    """A scene and its party, just after a step. Each step gives a new one."""
+
+    _step: Step[Scene]
+
+    @classmethod
+    def start(
+        cls,
+        kind: str,
+        party: Party,
+        actor: Actor,
+        dice: Dice,
+        *,
+        foes: Iterable[Foes] = (),
+        settings: Settings | None = None,
+        **options: object,
+    ) -> Self:
+        given = {"settings": settings or Settings(), "situation": Situation(foes=tuple(foes))}
+        begun = SCENES[kind].model_validate(given | {"seed": 0} | options).begin(party, actor)
+        return cls(begun.then(begun.scene.unprompted_steps(begun.party, actor, dice)))
+
+    @classmethod
+    def load(cls, saved: str, party: Party) -> Self:
+        """Take up a saved scene, with the party as it is now."""
+        kind, state = json.loads(saved)
+        return cls(SCENES[kind].model_validate(state).follow(party))
+
+    def act(self, actor: Actor, dice: Dice, /, **action: object) -> Self:
+        scene = self._step.scene
+        return type(self)(
+            scene.step(self.party, actor, scene.actions.validate_python(action), dice)
+        )
+
+    def save(self) -> str:
+        return json.dumps([self._step.scene.kind, self.state])
+
+    @property
+    def party(self) -> Party:
+        return self._step.party
+
+    @property
+    def over(self) -> bool:
+        return self._step.scene.over
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """Give everything about the scene, the GM's secrets included."""
+        return self._step.scene.model_dump(mode="json")
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """List what happened in the last step."""
+        return [event.model_dump(mode="json") for event in self._step.events]
+
+    @property
+    def actions(self) -> dict[str, Any]:
+        """Give a JSON Schema of every action that this kind of scene takes."""
+        return self._step.scene.actions.json_schema()

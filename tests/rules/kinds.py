@@ -1,0 +1,219 @@
+"""Every kind of scene: its view, how it can start, and what it must keep secret."""
+
+from hypothesis import strategies as st
+
+from bot.bestiary import bestiary
+from bot.rules.aside.party_roll import Rule
+from bot.rules.battle import muster
+from bot.rules.chase.course import Course, Cover
+from bot.rules.chase.footrace import Ground
+from bot.rules.combat import weapons
+from bot.rules.combat.contest import Stunt
+from bot.rules.combat.fighter import Fighter
+from bot.rules.combat.strike import Strike
+from bot.rules.foes import Nature
+from bot.rules.wound import Wound
+from cogs.battle.view import BattleView
+from cogs.chase.dash import DashView
+from cogs.chase.evasion import EvasionView
+from cogs.chase.footrace import FootraceView
+from cogs.chase.overland import OverlandView
+from cogs.chase.pursuit import PursuitView
+from cogs.chase.wording import ROLLS
+from cogs.check.view import CheckView
+from cogs.combat.attack import AttackView
+from cogs.combat.contest import ContestView
+from cogs.combat.wound import WoundView
+from cogs.encounter.view import EncounterView
+from cogs.escape.view import EscapeView
+from cogs.exhaustion.breath import BreathView
+from cogs.exhaustion.exertion import ExertionView
+from cogs.exhaustion.rest import RestView
+from cogs.morale.drink import DrinkView
+from cogs.morale.fear import FearView
+from cogs.morale.nerve import MoraleView
+
+courses = st.builds(
+    Course,
+    gap=st.sampled_from([5, 30]),
+    fleeing=st.booleans(),
+    escape_at=st.sampled_from([None, 0]),
+    shelter=st.sampled_from([None, 3, 150]),
+    cover=st.sampled_from([None, *Cover]),
+)
+footraces = st.fixed_dictionaries(
+    {
+        "course": courses,
+        "stage": st.sampled_from(["run", "run", "attacks"]),
+        "chosen_ground": st.sampled_from(Ground),
+        "mount": st.just(bestiary("2014").read("pony")[0].creature),
+    }
+)
+exertions = st.fixed_dictionaries(
+    {
+        "effort": st.sampled_from(["strenuous", "extenuating"]),
+        "duration": st.sampled_from([{"amount": 400}, {"amount": 13, "in_rolls": True}]),
+    }
+)
+party_rolls = st.fixed_dictionaries(
+    {
+        "rule": st.sampled_from(Rule),
+        "ways": st.just([{"stat": "stealth", "dc": 12}, {"stat": "dex_save", "dc": 14}]),
+        "seen": st.sampled_from(["open", "blind"]),
+        "rounds": st.sampled_from([1, 3]),
+        "against": st.sampled_from([None, 2]),
+        "roller": st.just(1),
+    }
+)
+encounters = st.fixed_dictionaries(
+    {
+        "ambushers": st.sampled_from([(), "all", bestiary("2014").read("an assassin, 2 spies")]),
+        "footing": st.sampled_from(["unsure", "unnoticed"]),
+        "late": st.sampled_from([{}, {2: 2}]),
+    }
+)
+
+
+def fighters(*typed):
+    foes = [Fighter.of(bestiary("2014").read(foe)[0]) for foe in typed]
+    return st.sampled_from([Fighter(name="Hero", character=1), *foes])
+
+
+exchanges = {
+    "attacker": fighters("ogre"),
+    "target": fighters("goblin", "troll").filter(lambda f: f.foes),
+    "waits": st.just(True),
+}
+strikes = st.builds(
+    Strike,
+    weapon=st.just(weapons.find("dagger", "2014")),
+    bonus=st.just(12),
+    knifefighter=st.booleans(),
+    edges=st.sampled_from([None, "advantage"]),
+)
+wounds = st.builds(
+    Wound,
+    actions=st.sampled_from([1, 3]),
+    dc=st.just(25),
+    save_after_hit=st.booleans(),
+    save_after_bleed=st.booleans(),
+    open=st.booleans(),
+)
+battles = st.fixed_dictionaries(
+    {
+        "levies": st.just(
+            [
+                *muster.army("party", muster.creatures("20 guards, 10 scouts", bestiary("2014"))),
+                *muster.army("foes", muster.creatures("30 goblins, an ogre", bestiary("2014"))),
+            ]
+        ),
+        "objectives": st.sampled_from([(), muster.objectives("Some words 5")]),
+    }
+)
+
+
+def secret_ac(scene):
+    return [scene.but(defence=scene.defence.plus(3, "luck"))] if scene.secret_ac else []
+
+
+def foes_figures(scene):
+    def tougher(unit):
+        troops = [t.but(ac=t.ac + 3, arms=t.arms.but(damage="9d9")) for t in unit.troops]
+        return unit.but(troops=troops) if unit.side == "foes" else unit
+
+    return [scene.but(units=list(map(tougher, scene.units)))] if scene.settings.acs == "gm" else []
+
+
+def natures(scene):
+    return [scene.but(nature=nature) for nature in (None, Nature.GUARD)]
+
+
+def secret_dcs(scene):
+    # Another DC may rightly change a verdict, so it is tried only before the dice fall.
+    if scene.settings.dcs != "gm" or scene.round.rolls:
+        return []
+    purposes = [*ROLLS.keys() - {"search"}, "fear", "portion", "stamina", "plunge", "check"]
+    return [scene.but(round=scene.round.but(dcs=dict.fromkeys(purposes, 17)))]
+
+
+def chase_secrets(scene):
+    late = [f.but(rounds_late=f.rounds_late and 7 - f.rounds_late) for f in scene.fates]
+    return [scene.but(fates=late), *secret_dcs(scene)]
+
+
+def blind_results(scene):
+    if not scene.blind:
+        return secret_dcs(scene)
+
+    def other(rolls):
+        return [r.but(roll=r.roll.but(faces=[21 - face for face in r.roll.faces])) for r in rolls]
+
+    return [
+        scene.but(
+            round=scene.round.but(rolls=other(scene.round.rolls)),
+            last_rolls=other(scene.last_rolls),
+            tallies=[tally.but(ours=9, theirs=9) for tally in scene.tallies],
+            verdict=not scene.verdict,
+            ways=[way.but(dc=30 - way.dc) for way in scene.ways],
+        )
+    ]
+
+
+def hidden_foes(scene):
+    hidden = [troop.id for troop in scene.troops if troop.hidden]
+    lich = bestiary("2014").read("a lich")[0]
+    troops = [t.but(foes=lich, rolls=()) if t.hidden else t for t in scene.troops]
+    places = {
+        who: place.but(total=place.total + 1, modifier=9) if who in hidden else place
+        for who, place in scene.tracker.places.items()
+    }
+    late = {who: rounds + 3 * scene.on_the_way(who) for who, rounds in scene.late.items()}
+    other = scene.but(troops=troops, tracker=scene.tracker.but(places=places), late=late)
+    sneaking = {who: total + 5 * (who in hidden) for who, total in scene.sneaking.items()}
+    return [other.but(idea=scene.idea + 1, sneaking=sneaking)]
+
+
+# For each kind: its view, how it can start, and states that differ only in what the GM alone knows.
+KINDS = {
+    "encounter": (EncounterView(), encounters, hidden_foes),
+    "escape": (EscapeView(), st.just({}), natures),
+    "pursuit": (PursuitView(), st.fixed_dictionaries({"helpers": st.booleans()}), chase_secrets),
+    "evasion": (EvasionView(), st.just({}), chase_secrets),
+    "footrace": (FootraceView(), footraces, chase_secrets),
+    "dash": (DashView(), st.fixed_dictionaries({"course": courses}), chase_secrets),
+    "overland": (
+        OverlandView(),
+        st.fixed_dictionaries({"course": courses, "leg": st.sampled_from(["hour", "day"])}),
+        chase_secrets,
+    ),
+    "fear": (FearView(), st.just({"forced": (1, 2, 3)}), secret_dcs),
+    "morale": (MoraleView(), st.fixed_dictionaries({"each": st.booleans()}), secret_dcs),
+    "drink": (DrinkView(), st.just({}), secret_dcs),
+    "exertion": (ExertionView(), exertions, secret_dcs),
+    "rest": (
+        RestView(),
+        st.fixed_dictionaries({"rest": st.sampled_from(["short", "long"])}),
+        secret_dcs,
+    ),
+    "breath": (
+        BreathView(),
+        st.fixed_dictionaries({"fall": st.sampled_from([None, 10])}),
+        secret_dcs,
+    ),
+    "check": (CheckView(), party_rolls, blind_results),
+    "attack": (AttackView(), st.fixed_dictionaries(exchanges | {"strike": strikes}), secret_ac),
+    "contest": (
+        ContestView(),
+        st.fixed_dictionaries(
+            exchanges | {"stunt": st.sampled_from(Stunt), "size": st.just("larger")}
+        ),
+        secret_dcs,
+    ),
+    "wound": (
+        WoundView(),
+        st.fixed_dictionaries({"bearer": fighters("goblin", "ogre"), "given": wounds}),
+        secret_dcs,
+    ),
+    "battle": (BattleView(), battles, foes_figures),
+}
+VIEWS = {kind: view for kind, (view, _, _) in KINDS.items()}

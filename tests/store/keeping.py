@@ -1,0 +1,38 @@
+"""What making the stored formats' fixtures shares with playing them."""
+
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from bot.rules.refusal import Refusal
+from bot.table.seat import Caller
+from bot.ui.painter import stage_of
+from bot.ui.stage import PLACING
+from tests.rules.kinds import VIEWS
+from tests.rules.pressing import reach
+
+FORMATS = Path(__file__).parent / "formats"
+GM = 1
+
+_interactions = count(10**6)
+
+
+def caller(channel=1, user=GM):
+    return Caller(guild=1, channel=channel, user=user, interaction=next(_interactions))
+
+
+async def press_something(table, channel, chance=None, **like):
+    """Have the GM press whatever works, on the card or the panel."""
+    sitting, gm = await table.scenes.look(caller(channel))
+    stage, view = stage_of(sitting), VIEWS[sitting.record.scene.kind]
+    offered = list(
+        reach(view, [*view.picture(stage).card.blocks, *view.panel(stage, gm)], stage, gm)
+    )
+    for values in chance.sample(offered, len(offered)) if chance else offered:
+        action = {key: value for key, value in values.items() if key not in PLACING}
+        if all(action.get(key, wanted) == wanted for key, wanted in like.items()):
+            with suppress(Refusal):
+                return await table.scenes.play(
+                    caller(channel), stage.scene_id, stage.prompt, action
+                )
+    return None
