@@ -16,6 +16,8 @@ MAX_TYPED = 40
 
 _TERM = r"([0-9]{1,3})(?:d([0-9]{1,3}))?"
 Formula = Annotated[str, Field(pattern=rf"^{_TERM}([+-]{_TERM})*$", max_length=MAX_TYPED)]
+# A word such as "slashing", which only describes a term. One that would change it is not.
+_LABEL = r"(?<![a-z])(?!half|halve|doubl|twice|max|min)[a-z][a-z'’]{2,}"
 
 
 class DamageReason(Reason):
@@ -47,9 +49,12 @@ class Damage(Value):
 def read(typed: str) -> str:
     """Take the formula from "1d6 + 2 slashing", or from a stat block's "5 (1d6 + 2)"."""
     line = entry.plain(typed, "damage", 2 * MAX_TYPED)
-    line = re.sub(r"^[0-9]+ ?\((.*?)\)", r"\1", line).replace(" plus ", "+")
-    line = re.sub(r"(?<![0-9])d(?=[0-9])", "1d", re.sub(r"\b[a-z]{3,}\b\.?", "", line))
-    formula = re.sub(r" *([+-]) *|(?<=[0-9]) +(?=d)", r"\1", line).strip(" +,.")
+    line = re.sub(r"(^(?:hit: ?)?| plus )[0-9]+ ?\(([^()]*d[0-9][^()]*)\)", r"\1\2", line)
+    line = re.sub(r",? (plus|and) |(?<=[a-z]), (?=d?[0-9])", "+", line.removeprefix("hit:"))
+    line = re.sub(r"[(\[] *[)\]]", "", re.sub(_LABEL, "", line))
+    line = re.sub(r" *([+-]) *|(?<=[0-9]) +(?=d)", r"\1", line).replace("+-", "-")
+    # A sign that is left over, as from "1d8 + Str", had a term that cannot be rolled.
+    formula = re.sub(r"(?<![0-9])d(?=[0-9])", "1d", line).strip(" ,.").removeprefix("+")
     if len(formula) > MAX_TYPED or not re.fullmatch(rf"{_TERM}([+-]{_TERM})*", formula):
         raise BadInput(DamageReason.UNREAD, typed=typed.strip())
     thrown = [(count, sides) for _, count, sides in terms(formula) if sides is not None]

@@ -15,7 +15,9 @@ from bot.rules.refusal import BadInput, Reason
 from bot.rules.value import Value
 
 # What an encounter's card adds to tell foes of a kind apart: "Goblin 3", "Goblin B2".
-_TAGGED = re.compile(r"(?i)(.+?) #?([a-z]?[0-9]+|[a-z])")
+_TAGGED = re.compile(r"(?i)(.+?)(?: #?|#|(?=[0-9]))([a-z]?[0-9]+|(?<= )[a-z])")
+# And what any card adds to describe them: "the wounded goblin", "Goblins B ×3".
+_DESCRIBED = re.compile(r"(?i)^(?:the |an? )?wounded | ×[0-9]+$")
 
 
 class FighterReason(Reason):
@@ -74,10 +76,22 @@ def find(typed: str, party: Party, facing: Sequence[Foes], bestiary: Bestiary) -
         same = (known for known in facing if known.creature.name == foes.creature.name)
         return Fighter.of(next(same, foes))
 
-    if found := exactly(typed):
+    def of_a_kind(name: str) -> Foes | None:
+        """Only foes at hand have tags, so "rat 2" is a giant rat if those are the only rats."""
+        foes = {fighter.name: fighter.foes for fighter in map(Fighter.of, reversed(facing))}
+        alike = [known for known in foes if {*names.words(name)} <= {*names.words(known)}]
+        same = [known for known in alike if names.key(known) == names.key(name)] or alike
+        if len(same) == 1 and not names.resembling(typed, here):
+            return foes[same[0]]
+        return found.foes if (found := exactly(name)) else None
+
+    if found := exactly(typed) or exactly(typed := _DESCRIBED.sub("", typed)):
         return found
-    if (tagged := _TAGGED.fullmatch(typed)) and (found := exactly(tagged[1])) and found.foes:
-        return Fighter.of(found.foes, tagged[2])
+    # They are found, so that whatever needs them present can say that they are not.
+    if absent := party.where(lambda character: names.key(character.name) == names.key(typed)):
+        return Fighter.of(absent[0])
+    if (tagged := _TAGGED.fullmatch(typed)) and (kind := of_a_kind(tagged[1])):
+        return Fighter.of(kind, tagged[2])
     if not names.resembling(typed, here):
         try:
             return from_the_bestiary(typed)

@@ -34,6 +34,11 @@ SPELLS = dict(
     )
 )
 
+# Sheets write "Longsword, +1" and "Crossbow, light", whose commas part nothing.
+_BETWEEN = re.compile(
+    r"(?i)[;&]|\band\b|,(?! ?(?:\+ ?[0-9]+|light|heavy|hand) ?(?:$|[,;&.]|and\b))"
+)
+
 
 class ObjectReason(Reason):
     TOO_MANY = f"List from 1 to {MAX_ITEMS} items, like longsword +1, spellbook, magic ring."
@@ -71,14 +76,15 @@ class Item:
 
     def _hit_points(self, owner: Character, edition: Edition) -> Sum | None:
         """Give armour's AC and its wearer's Dexterity bonus, or a weapon's greatest damage."""
-        kind = names.key(re.sub(r"(?i) ?(armou?r|mail)$", "", self.kind))
+        if names.key(self.kind) in ("ring", "chain"):  # as things carried, these are not mail
+            return None
+        kind = names.key(re.sub(r"(?i)^full | ?(armou?r|mail)$", "", self.kind))
         for name, armour in ARMOURS.items():
             if armour.weight.value and kind in (names.key(name), _short(name)):
                 nimble = max(0, modifier(owner.score(Ability.DEX)))
                 return Sum(base=armour.base).plus(nimble, "Dexterity").plus(self.bonus, "magic")
-        for name, weapon in weapons.every(edition).items():
-            if weapon.damage and names.key(name) == kind:
-                return Sum(base=damage.most(weapon.damage)).plus(self.bonus, "magic")
+        if (weapon := weapons.exactly(self.kind, edition)) and weapon.damage:
+            return Sum(base=damage.most(weapon.damage)).plus(self.bonus, "magic")
         return None
 
 
@@ -100,7 +106,7 @@ def _short(armour: str) -> str:
 
 def items(typed: str) -> list[Item]:
     """Read "longsword +1, a spellbook and my magic ring"."""
-    parts = re.split(r"(?i)[,;&]|\band\b", names.tidy(typed, "list of items", 400))
+    parts = _BETWEEN.split(names.tidy(typed, "list of items", 400))
     found = [_item(part.strip(" .")) for part in parts if part.strip(" .")]
     if not 1 <= len(found) <= MAX_ITEMS:
         raise BadInput(ObjectReason.TOO_MANY)
@@ -108,18 +114,18 @@ def items(typed: str) -> list[Item]:
 
 
 def _item(typed: str) -> Item:
-    name = re.sub(r"(?i)^(an?|the|my|his|her|their) ", "", typed)
-    name = names.tidy(name, "item's name", MAX_ITEM_NAME)
+    name = names.tidy(weapons.ARTICLE.sub("", typed), "item's name", MAX_ITEM_NAME)
     plus = re.search(r"\(?\+ ?([0-9]+)\)?", name)
     if plus and not 1 <= int(plus[1]) <= MAX_MAGIC:
         raise BadInput(ObjectReason.MAGIC, typed=name)
-    kind = re.sub(r"(?i)\(?\+ ?[0-9]+\)?|\(?\b(magic(al)?|enchanted)\b\)?", "", name).strip()
+    kind = re.sub(r"(?i)\(?\+ ?[0-9]+\)?|\(?\b(magic(al)?|enchanted)\b\)?", "", name).strip(" ,")
     return Item(name, kind, magic=kind != name, bonus=int(plus[1]) if plus else 0)
 
 
 def spell(typed: str) -> str:
+    unowned = re.sub(r"(?i)^\s*otiluke['’]?s ", "", typed)
     try:
-        return names.pick(typed, {name: name for name in SPELLS}, "spell that destroys gear")
+        return names.pick(unowned, {name: name for name in SPELLS}, "spell that destroys gear")
     except BadInput as error:
         if error.reason is names.NameReason.UNKNOWN:
             raise BadInput(ObjectReason.HARMLESS, typed=typed.strip()) from None

@@ -1,20 +1,27 @@
 """The SRD's weapons, and two more that the rule for tunnels names."""
 
+import re
 from functools import cache
 from typing import Literal
 
 from bot.rules import names
 from bot.rules.abilities import Ability
 from bot.rules.character import Character
+from bot.rules.refusal import BadInput, Reason
 from bot.rules.settings import Edition
 from bot.rules.value import Value
 
 MAX_MAGIC = 5
+ARTICLE = re.compile(r"(?i)^(an?|the|my|his|her|their) ")
 
 # "compact" works in a tunnel whatever its size, and "stocked" does at a disadvantage.
 Trait = Literal[
     "light", "finesse", "reach", "two-handed", "ranged", "compact", "stocked", "firearm", "natural"
 ]
+
+
+class WeaponReason(Reason):
+    MAGIC = "Name the weapon alone, and give its {plus} as `magic` or as part of `bonus`."
 
 
 class Weapon(Value):
@@ -67,6 +74,7 @@ _2014 = """
     Morningstar: 1d8
     Musket: 1d12 ranged two-handed stocked firearm
     Natural weapon: - natural
+    Net: - ranged
     Pike: 1d10 reach two-handed
     Pistol: 1d10 ranged compact firearm
     Quarterstaff: 1d6
@@ -90,7 +98,7 @@ _ALSO_CALLED = {
     "Garrotte": ("Garrote",),
     "Dagger": ("Knife",),
     "Quarterstaff": ("Staff",),
-    "Natural weapon": ("Bite", "Claws", "Fist", "Unarmed strike"),
+    "Natural weapon": ("Bite", "Claws", "Fist", "Teeth", "Unarmed strike"),
 }
 
 
@@ -115,4 +123,19 @@ def every(edition: Edition) -> dict[str, Weapon]:
 
 
 def find(typed: str, edition: Edition) -> Weapon:
-    return names.pick(typed, every(edition), "weapon")
+    typed, known = names.tidy(typed, "weapon", 100, required=True), every(edition)
+    if plus := re.search(r"\+ ?[0-9]+", typed):
+        raise BadInput(WeaponReason.MAGIC, plus=plus[0])
+    if weapon := exactly(name := ARTICLE.sub("", typed), edition):
+        return weapon
+    # "Hammer" starts a word of the light hammer's alone, but may well mean the warhammer.
+    if len(ending := [each for each in known if names.key(each).endswith(names.key(name))]) > 1:
+        raise BadInput(names.NameReason.AMBIGUOUS, typed=typed, options=names.options(ending))
+    return names.pick(name, known, "weapon")
+
+
+def exactly(typed: str, edition: Edition) -> Weapon | None:
+    """Match "long sword", "daggers" or "Crossbow, light", but no part of a name."""
+    key = names.key(" ".join(reversed(typed.split(","))))
+    spelt = {names.key(name): weapon for name, weapon in every(edition).items()}
+    return spelt.get(key) or spelt.get(key.removesuffix("s"))
