@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from bot.rules import checks
 from bot.rules.abilities import Ability
+from bot.rules.aside.actions import Concluded
 from bot.rules.character import Character, Party
 from bot.rules.combat.actions import PullBlade, Pulled
 from bot.rules.combat.armour import Sum
@@ -71,10 +72,18 @@ class Attack(Exchange):
         # One player cannot take hit points off another's character.
         return Step(scene.but(defence=defence, hurts=actor.gm and not self.target.foes), party)
 
+    def _settle(self, party: Party) -> Step[Self]:
+        step = super()._settle(party)
+        if step.scene.stopped and self.blows:  # the blow that has been struck stands
+            return Step(self.but(done=True, landed=None), party, (Concluded(),))
+        return step
+
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
         if isinstance(action, PullBlade):
             self.require(self.done and self.blades_in > 0 and action.tries == len(self.pulls))
             actor.must_act_for(self.attacker.sheet(party, FIRST))
+            if not self.attacker.foes:
+                self._must_be_up(party, self.attacker.character)
         else:
             super()._guard(party, actor, action)
 

@@ -13,7 +13,7 @@ from bot.rules.combat.strike import Strike
 from bot.rules.d20 import Check
 from bot.rules.dice import Dice
 from bot.rules.refusal import BadInput, Reason
-from bot.rules.rolls.round import Call
+from bot.rules.rolls.round import Call, Rolled
 from bot.rules.scene import Actor, Step
 
 TRY, RESIST = "try", "resist"
@@ -80,7 +80,7 @@ class Contest(Exchange):
         ways = self._ways(actor, _STATS[self.stunt][0]) or {
             "attack": self.strike.check(
                 actor, self.attacker.proficiency(party), None, self.settings
-            )
+            ).but(attack=False)  # a natural 20 or 1 is only its number
         }
         overrun = self.stunt is Stunt.OVERRUN
         disadvantage = {
@@ -99,11 +99,22 @@ class Contest(Exchange):
     def _ways(self, sheet: Character, stats: tuple[Stat, ...]) -> dict[str, Check]:
         return {stat: checks.check(sheet, stat, None, self.settings) for stat in stats}
 
+    def _holds(self, party: Party, rolled: Rolled) -> bool:
+        """Wait for whoever is losing, which is not known until both have rolled."""
+        other = next((r for r in self.round.rolls if r.purpose != rolled.purpose), None)
+        if other is None or rolled.kept:
+            return False
+        short = other.roll.total + (rolled.purpose == TRY) - rolled.roll.total
+        chances = rolled.chances(party.get(rolled.roller), self.settings)
+        return (short > 0 and "reroll" in chances) or (short == 1 and "add" in chances)
+
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         thrown = self._thrown(party, dice)
+        if foes := tuple(rolled for rolled in thrown if rolled not in self.round.rolls):
+            # Their rolls may yet be answered by a second chance.
+            return Step(self.but(round=self.round.but(rolls=thrown)), party, foes)
         step = self._concluded(party, party)
-        told = tuple(rolled for rolled in thrown if rolled.roller < 0)
-        return Step(step.scene.but(last_rolls=thrown), party, (*told, *step.events))
+        return Step(step.scene.but(last_rolls=thrown), party, step.events)
 
 
 def _edged(

@@ -53,9 +53,9 @@ class Exchange(Aside):
         if attacker.foes and not actor.gm:
             raise Refusal(ExchangeReason.FOES_ARE_THE_GMS, name=attacker.name)
         sheets = [self.member(party, character) for character in self._characters]
-        actor.must_act_for(sheet := attacker.sheet(party))
-        if not sheet.conscious(self.settings):
-            raise Refusal(ExchangeReason.DOWN, name=sheet.name, stale=sheet.id)
+        actor.must_act_for(attacker.sheet(party))
+        for call in self.calls(party):
+            self._must_be_up(party, call.roller)
         theirs = [sheet.id for sheet in sheets if actor.runs(sheet) and not self.waits]
         return Step(self.but(at_once=theirs), party)
 
@@ -71,9 +71,16 @@ class Exchange(Aside):
     def _characters(self) -> list[int]:
         return [fighter.character for fighter in (self.attacker, self.target) if not fighter.foes]
 
+    def _must_be_up(self, party: Party, character: int) -> None:
+        if not (sheet := self.member(party, character)).conscious(self.settings):
+            raise Refusal(ExchangeReason.DOWN, name=sheet.name, stale=sheet.id)
+
     def _settle(self, party: Party) -> Step[Self]:
-        here = [character.id for character in self.cast(party)]
-        return Step(self.but(stopped=not set(self._characters) <= set(here)), party)
+        """Call it off if either has left, or has been knocked out with a roll still to make."""
+        gone = set(self._characters) - {character.id for character in self.cast(party)}
+        up = [character.id for character in self.able(party)]
+        stopped = bool(gone) or any(call.roller not in up for call in self.owed(party))
+        return Step(self.but(stopped=stopped), party)
 
     def _thrown(self, party: Party, dice: Dice) -> list[Rolled]:
         """Give the round's rolls, making the foes' now."""
