@@ -23,10 +23,10 @@ from bot.rules.chase.field import Field, Made, Racer
 from bot.rules.chase.outcome import End, Why
 from bot.rules.chase.sprint import FOES, STOP, Sprint
 from bot.rules.combat.bleeding import Bled
-from bot.rules.combat.nursing import Nursing
+from bot.rules.combat.nursing import Nursing, collapsed
 from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
-from bot.rules.foes import Creature
+from bot.rules.foes import Creature, Foes
 from bot.rules.morale import Morale
 from bot.rules.refusal import BadInput, Reason
 from bot.rules.rolls.round import Call
@@ -79,6 +79,12 @@ class Footrace(Nursing, Sprint):
     @property
     def ground(self) -> Ground:
         return self.chosen_ground or Ground.of(self.situation.terrain)
+
+    @property
+    def foes(self) -> tuple[Foes, ...]:
+        """Leave out any pursuer who has collapsed, and so been left behind."""
+        everyone = super().foes
+        return tuple(f for f in everyone if not (self.fleeing and collapsed(f))) or everyone
 
     @property
     def escape_at(self) -> int | None:
@@ -190,7 +196,8 @@ class Footrace(Nursing, Sprint):
             yield Call.to(runner, DISTRACTION, [stat], dc, self.settings)
             if not _passed(made, DISTRACTION):
                 return
-        yield field.call(racer, field.stage, partial(self._stride_call, field, racer))
+        fallen = tuple(map(collapsed, field.facing)) if racer.id == FOES else ()
+        yield field.call(racer, (field.stage, fallen), partial(self._stride_call, field, racer))
         if (stride := made.get(STRIDE)) is None or stride.way == HIDE:
             return
         if stride.roll.fumbled:
@@ -200,12 +207,29 @@ class Footrace(Nursing, Sprint):
         if hit is not None and field.stage == "run":
             yield Call.to(runner, MISSILE, [Save.CON], max(LEAST_DC, hit), self.settings)
 
+    def _run(self, field: Field, dice: Dice) -> None:
+        for racer in field.party:
+            if racer.sheet.wound and field.stage == "run" and not self._takes_part(field, racer):
+                wounds.after_standing_still(field, racer, dice)
+        super()._run(field, dice)
+
     def _move(self, field: Field, racer: Racer, dice: Dice) -> None:
         way = field.orders.foes if racer.id == FOES else None
         made = field.roll(partial(self._due, field, racer), dice, way)
         self._stride_out(field, racer, made, dice)
         acted = STRIDE in made and made[STRIDE].way
+        fallen = sum(map(collapsed, field.facing)) if racer.id == FOES else 0
         wounds.after_a_round(field, racer, dice, ran=acted == RUN, fought=acted == ACT)
+        if racer.id == FOES and racer.running and sum(map(collapsed, field.facing)) > fallen:
+            self._close_ranks(field, racer)
+
+    def _close_ranks(self, field: Field, racer: Racer) -> None:
+        """Go on at the pace of the best pursuer who is left, and as tired as before."""
+        rivals = self.but(situation=self.situation.but(foes=field.facing))._rivals()
+        racer.stopped = not rivals
+        for rival in rivals:
+            alike = rival.stamina.tireless == racer.stamina.tireless
+            racer.become(rival.but(stamina=racer.stamina) if alike else rival, self.settings)
 
     def _stride_out(self, field: Field, racer: Racer, made: Made, dice: Dice) -> None:
         stride = made.get(STRIDE)

@@ -208,14 +208,15 @@ class Race(Chase):
             first = level > 0 and not any(levels.values())
             return first or level >= levels[racer] + 2 or level == DEADLY
 
-        def bleeding() -> int:
-            return sum(bool(r.sheet.wound and r.sheet.wound.open) for r in field.party)
+        def bleeding() -> set[int]:
+            return {r.id for r in field.party if r.sheet.wound and r.sheet.wound.open}
 
-        warned, bled = at_risk(), bleeding()
+        warned = at_risk()
         while field.under_way:
+            bled = bleeding()
             self._play(field, dice)
             fell = not all(racer.sheet.conscious(self.settings) for racer in standing)
-            changed = fell or bleeding() > bled or at_risk() > warned
+            changed = fell or bleeding() - bled or at_risk() > warned
             if field.stage == "run" and (changed or any(map(worse, levels))):
                 break
         return self._after(party, field)

@@ -29,10 +29,20 @@ def after_a_round(field: Field, racer: Racer, dice: Dice, *, ran: bool, fought: 
         return
     for foe in map(turned, nursing.stand_ins(field.facing)):
         field.facing = nursing.nursed(field.facing, foe)
-        alone = sum(foes.at_least for foes in field.facing) == 1
         # Foes run as one: a quarry goes no further than its worst, and hunters leave theirs.
-        if foe.wound and foe.wound.fatal and (alone or field.is_quarry(racer)):
-            racer.stopped = True
+        if foe.wound and foe.wound.fatal:
+            racer.stopped |= field.is_quarry(racer) or all(map(nursing.collapsed, field.facing))
+
+
+def after_standing_still(field: Field, racer: Racer, dice: Dice) -> None:
+    """Pass a round for a character who is not running, and so has both hands free for it."""
+    if wound := racer.sheet.wound:
+        care: bleeding.Care = "stanched" if wound.open else "rested"
+        bearer, bled = bleeding.after_a_turn(
+            racer.current(field.settings), care, field.settings, dice
+        )
+        field.events += [moment(bearer, bled)] * bled.closed
+        racer.become(bearer, field.settings)
 
 
 def moment(bearer: Character, bled: Bled) -> Happened:

@@ -51,10 +51,13 @@ class Nursing(Rolling):
         kin = [n for n, each in enumerate(foes) if each.creature == foe.foes.creature]
         if not kin:
             raise Refusal(NursingReason.NOT_HERE, name=foe.name)
-        group = foes[at := max(kin, key=lambda n: foes[n].wound is not None)]
-        rest = [group.numbering(group.count - 1)] if group.count and group.count > 1 else []
-        one = group.numbering(1).but(wound=wound)
-        foes[at : at + 1] = [group, one] if group.count is None else [*rest, one]
+        at = min(kin, key=lambda n: (collapsed(foes[n]), foes[n].wound is None))
+        group, one = foes[at], foes[at].numbering(1).but(wound=wound)
+        if group.count == 1:
+            foes[at] = one
+        else:  # it goes last, as posted buttons name the others by their places
+            foes[at] = group.numbering(group.count - 1) if group.count else group
+            foes.append(one)
         return self.but(situation=self.situation.but(foes=foes))
 
     def _nursed(self, party: Party, bearer: Character) -> Step[Self]:
@@ -108,6 +111,10 @@ class Nursing(Rolling):
         )
         told = Step(self, party, (Tended(name=bearer.name, how=action.how),))
         return told.then(self._nursed(party, bearer.but(wound=after)))
+
+
+def collapsed(foes: Foes) -> bool:
+    return foes.wound is not None and foes.wound.fatal
 
 
 def stand_ins(foes: Sequence[Foes]) -> list[Character]:

@@ -23,13 +23,11 @@ class OldWound(Nursing, Aside):
 
     bearer: Fighter
     given: Wound = Wound()
+    stand_in: int = 0  # a foe's ID, as others of its kind may be wounded too
     last: Bled | None = None
 
     def patient(self, party: Party) -> Character | None:
-        if (foe := self.bearer.foes) is None:
-            return self.patients(party).get(self.bearer.character)
-        places = (-n for n, f in enumerate(self.situation.foes, 1) if f.creature == foe.creature)
-        return next(filter(None, map(self.patients(party).get, places)), None)
+        return self.patients(party).get(self.stand_in or self.bearer.character)
 
     def cares(self, wound: Wound) -> list[Care]:
         return ["acted", "stanched" if wound.open else "rested"]
@@ -39,7 +37,13 @@ class OldWound(Nursing, Aside):
         scene, foe = self, self.bearer.foes
         if foe and all(foe.creature != facing.creature for facing in self.situation.foes):
             scene = self.but(situation=self.situation.but(foes=[foe]))
-        return scene._afflicted(party, self.bearer, self.given)
+        step = scene._afflicted(party, self.bearer, self.given)
+        if foe is None:
+            return step
+        facing = enumerate(step.scene.situation.foes, 1)
+        kin = (-n for n, each in facing if each.creature == foe.creature)
+        stand_in = next(n for n in kin if n in step.scene.patients(party))
+        return Step(step.scene.but(stand_in=stand_in), party, step.events)
 
     def _asking(self, party: Party) -> bool:
         return True

@@ -164,7 +164,8 @@ class Encounter(Framing):
 
     def unprompted(self, party: Party) -> Action | None:
         """Skip the approach after a chase, and when there is nobody in sight to approach."""
-        return Attack() if (self.chased or not self.known) and not self.fighting else None
+        at_once = (self.chased or not self.known) and not (self.fighting or self.over)
+        return Attack() if at_once else None
 
     def _asking(self, party: Party) -> bool:
         if self.stage == "approach":

@@ -6,14 +6,14 @@ from bot.rules.character import MAX_NAME, Character, Party
 from bot.rules.combat import bleeding
 from bot.rules.combat.bleeding import Bled, Care
 from bot.rules.combat.fighter import Fighter
-from bot.rules.combat.nursing import Nursing, NursingReason
+from bot.rules.combat.nursing import Nursing, NursingReason, collapsed
 from bot.rules.dice import Dice
 from bot.rules.encounter.actions import EndTurn, HoldTurn
 from bot.rules.encounter.moves import Moves
 from bot.rules.encounter.standoff import FoesReason
-from bot.rules.encounter.troops import MAX_TROOPS
+from bot.rules.encounter.troops import MAX_TROOPS, Troop
 from bot.rules.refusal import Refusal
-from bot.rules.scene import Action, Actor, Step
+from bot.rules.scene import Action, Actor, Scene, Step
 from bot.rules.wound import Wound
 
 
@@ -26,6 +26,17 @@ class Wounds(Nursing, Moves):
         if bearer.wound.open:
             return [] if self.tracker.was_held else ["stanched"]
         return ["rested"]
+
+    def resumed(self, party: Party, interruption: Scene) -> Step[Self]:
+        """Take the foes' wounds back as a chase has left them."""
+        scene, matched = super().resumed(party, interruption).scene, list[int]()
+        for foes in interruption.situation.foes:
+            kin = [t for t in scene.known if t.creature == foes.creature and t.id not in matched]
+            troop = min(kin, key=lambda t: t.foes.wound is None, default=None)
+            if foes.wound and troop and scene._can_wound(troop):
+                scene = scene._wounding(troop, troop.members[0], foes.wound)
+                matched.append(troop.id if len(troop.members) == 1 else scene.troops[-1].id)
+        return Step(scene, party)
 
     def _wounded_foes(self) -> list[Character]:
         return [
@@ -48,10 +59,17 @@ class Wounds(Nursing, Moves):
             named = sorted(kin, key=lambda each: each[0].foes.wound is None)
         if not named:
             raise Refusal(NursingReason.NOT_HERE, name=foe.name)
-        scene, (troop, member) = self, named[0]
+        if not self._can_wound(named[0][0]):
+            raise Refusal(FoesReason.TOO_MANY)
+        return self._wounding(*named[0], wound)
+
+    def _can_wound(self, troop: Troop) -> bool:
+        return len(troop.members) == 1 or len(self.troops) < MAX_TROOPS
+
+    def _wounding(self, troop: Troop, member: int, wound: Wound) -> Self:
+        """Wound one of a troop, which takes its turns apart from then on."""
+        scene = self
         if len(troop.members) > 1:
-            if len(self.troops) == MAX_TROOPS:
-                raise Refusal(FoesReason.TOO_MANY)
             scene = self._split(troop, [member])
             troop = scene.troops[-1]
         return scene._having(troop.but(foes=troop.foes.but(wound=wound)))
@@ -60,12 +78,35 @@ class Wounds(Nursing, Moves):
         step = self._nursed(party, bearer)
         return step.then(step.scene._told(step.party, bled))
 
+    def _settle(self, party: Party) -> Step[Self]:
+        """Drop whoever has collapsed, in this fight or on the way to it."""
+        step = Step(self, party)
+        for troop in self.troops:
+            if collapsed(troop.foes):
+                step = step.then(step.scene._drop(party, troop, None))
+        return step.then(super(Wounds, step.scene)._settle(party))
+
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
         super()._guard(party, actor, action)
         if isinstance(action, EndTurn):
             self.require(action.care in ("acted", *self.cares(party)))
 
     def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        step = self._with_any_bleeding(party, actor, action, dice)
+        if step.scene.tracker.round == self.tracker.round:
+            return step
+        # A held turn that has lapsed was a turn without an action.
+        lapsed = [hold.who for hold in self.tracker.holds]
+        lapsed += [self.tracker.up or 0] * isinstance(action, HoldTurn)
+        for bearer in step.scene.patients(step.party).values():
+            if bearer.wound and bearer.id in lapsed:
+                rested = bearer.but(wound=bearer.wound.but(strain=0))
+                step = step.then(step.scene._nursed(step.party, rested))
+        return step
+
+    def _with_any_bleeding(
+        self, party: Party, actor: Actor, action: Action, dice: Dice
+    ) -> Step[Self]:
         bearer = self.patients(party).get(self.tracker.up or 0)
         if not (isinstance(action, EndTurn | HoldTurn) and bearer and bearer.wound):
             return super()._apply(party, actor, action, dice)
@@ -78,7 +119,7 @@ class Wounds(Nursing, Moves):
         bearer, bled = bleeding.after_a_turn(bearer, care, self.settings, dice)
         step = self._nursed(party, bearer)
         if bled.collapsed and bearer.id < 0:
-            step = step.then(step.scene.but(lately=())._drop(party, self.troop(bearer.id), None))
+            step = Step(step.scene.but(lately=()), party)  # dropping it ends the turn
         else:
             step = step.then(super(Wounds, step.scene)._apply(step.party, actor, action, dice))
         return step.then(step.scene._told(step.party, bled)) if bled.eventful else step
