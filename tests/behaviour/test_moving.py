@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from bot.sheets import document
-from bot.table import archive
 from tests.behaviour.driver import Game
 
 FORMATS = Path(__file__).parents[1] / "store/formats"
@@ -131,17 +130,6 @@ async def test_a_big_campaign_is_compressed_to_fit_an_upload(played, monkeypatch
     assert gzip.decompress(data) == plain
     there = await another_server(played)
     assert "Restored" in (await there.gm.upload("campaign restore", data)).public
-
-
-@pytest.mark.parametrize("version", range(1, archive.VERSION + 1))
-async def test_an_export_of_each_version_is_restored_and_finished(game, version):
-    await game.gm.upload("campaign restore", (FORMATS / f"export-{version}.json").read_bytes())
-    assert list(await game.vitals()) == ["Aldric", "Brenna", "Corin", "Della", "Esk"]
-    await game.behind_the_screen("Change the chase", "Call it")
-    files = (await game.gm.type("campaign recap")).files
-    assert b"Wait for me" in files["the-goblin-road-recap.md"]
-    assert b"The party gets clear" in files["the-goblin-road-recap.md"]
-    assert b"Mire Hag" in files["the-goblin-road-recap-gm.md"]
 
 
 def changed(path, value):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from time import time_ns
 
 from bot.rules.refusal import Refusal
 from bot.table.seat import Caller
@@ -14,7 +15,7 @@ from tests.rules.pressing import reach
 FORMATS = Path(__file__).parent / "formats"
 GM = 1
 
-_interactions = count(10**6)
+_interactions = count(time_ns())  # so that none is already in a fixture's journal
 
 
 def caller(channel=1, user=GM):
