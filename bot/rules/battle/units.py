@@ -71,6 +71,7 @@ class Unit(Value):
     prepared: bool = False
     incited: bool = False
     broken: bool = False
+    wavering: bool = False  # it is part of a unit that owed a morale save when it was divided
 
     @model_validator(mode="after")
     def _of_known_troops(self) -> Self:
@@ -96,7 +97,8 @@ class Unit(Value):
     def shaken(self) -> bool:
         """Say whether it has lost a stand this round, and more than half of them in all."""
         left = len(self.standing)
-        return self.kind != "solo" and 0 < left < len(self.fielded) and 2 * left < len(self.stands)
+        mauled = left < len(self.fielded) and 2 * left < len(self.stands)
+        return self.kind != "solo" and left > 0 and (mauled or self.wavering)
 
     @property
     def under_half(self) -> bool:
@@ -134,15 +136,19 @@ class Unit(Value):
         return self.but(stands=stands)
 
     def cleared(self) -> Self:
-        return self.but(stands=[stand.but(gone=not stand.hp) for stand in self.stands])
+        stands = [stand.but(gone=not stand.hp) for stand in self.stands]
+        return self.but(stands=stands, wavering=False)
 
     def divided(self, count: int, new_id: int, name: str) -> tuple[Self, Self]:
         """Send off the rear stands. They take their share of the losses, which morale counts."""
         lost = [stand for stand in self.stands if stand.gone]
         here = [stand for stand in self.stands if not stand.gone]
         share = len(lost) * count // len(here)
-        theirs: Sequence[Stand] = [*lost[:share], *here[-count:]]
+        falling = (len(here) - len(self.standing)) * count // len(here)  # these are at the front
+        rear = len(here) - count + falling
+        theirs: Sequence[Stand] = [*lost[:share], *here[:falling], *here[rear:]]
+        whole = self.but(wavering=self.shaken)
         return (
-            self.but(stands=[*lost[share:], *here[:-count]]),
-            self.but(id=new_id, name=name, stands=theirs, retinue=()),
+            whole.but(stands=[*lost[share:], *here[falling:rear]]),
+            whole.but(id=new_id, name=name, stands=theirs, retinue=()),
         )
