@@ -205,11 +205,14 @@ class Rounds(Clash):
         step = Step(self, party)
         while step.scene.stage == "fight" and not step.scene.actors(party):
             scene = step.scene._with_initiative(party, dice)
-            due = (u for u in scene.order(party) if u.id not in scene.called)
-            if unit := next((u for u in due if scene._stirs(party, u)), None):
-                step = step.then(scene._begin_turn(party, unit, dice))
-            else:
+            due = (u for u in scene.order(party) if u.id not in scene.called + scene.spent)
+            if (unit := next(due, None)) is None:
                 step = step.then(scene._end_round(party, dice)).settled()
+            elif scene._stirs(party, unit):
+                step = step.then(scene._begin_turn(party, unit, dice))
+            else:  # its turn goes on retreating, even if it gains a commander later in the round
+                scene = scene._spending(unit)._having(unit.but(prepared=False))
+                step = Step(scene, party, step.events)
         return Step(step.scene._with_initiative(party, dice), party, step.events)
 
     def _stirs(self, party: Party, unit: Unit) -> bool:
