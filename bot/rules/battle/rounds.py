@@ -96,7 +96,11 @@ class Rounds(Clash):
                 self.require(unit.id not in self.reformed and action.formation != unit.formation)
             case Exhort():
                 self._acting(party, actor, up and self.commander(party, up))
-                self.require(action.how == "prepare" or not (up and (up.broken or up.incited)))
+                needless = {
+                    "prepare": up and up.prepared,
+                    "incite": up and (up.broken or up.incited),
+                }
+                self.require(not needless[action.how])
             case EndTurn():
                 self.require(self.stage == "fight")
                 self._guard_ending(party, actor)
