@@ -78,11 +78,7 @@ class Armies(Scene):
             worn = bare if character.ac is None else character.ac
         else:
             worn = (unit.standing or unit.troops)[0].ac
-        host = self.host_of(unit)
-        return worn + (host.but(formation="march") if host else unit).shelter
-
-    def is_isolated(self, unit: Unit) -> bool:
-        return (self.host_of(unit) or unit).isolated
+        return worn + unit.shelter
 
     def best(self, party: Party, unit: Unit, dc: int | None, *stats: Stat) -> Check:
         """Make one roll for a whole unit, by whoever in it is best."""
@@ -183,8 +179,9 @@ class Armies(Scene):
         ]
         units = [*solos, *(unit for unit in self.units if unit.id < 0)]
         here = [unit.id for unit in units if not unit.destroyed]
+        # A solo stands where their unit does, and is left there when they part.
         units = [
-            unit.but(
+            unit.beside(self.host_of(unit) or unit).but(
                 retinue=tuple(solo for solo in unit.retinue if solo in here and unit.id in here)
             )
             for unit in units

@@ -27,7 +27,7 @@ class Clash(Armies):
     def targets(self, party: Party, unit: Unit) -> list[Unit]:
         """List whom a unit could attack, with the units before the solos."""
         enemies = self.army(party, "foes" if unit.side == "party" else "party")
-        near = [e for e in enemies if not (self.host_of(e) or e).out_of_reach]
+        near = [e for e in enemies if not e.out_of_reach]
         return sorted((e for e in near if e.id > 0 or e.standing), key=lambda e: e.kind == "solo")
 
     def attacks(self, party: Party, unit: Unit, target: Unit) -> list[tuple[Check, str]]:
@@ -48,10 +48,10 @@ class Clash(Armies):
         advantage = {
             "incited": unit.incited,
             "from hiding": unit.hidden,
-            "target isolated": self.is_isolated(target),
+            "target isolated": target.isolated,
         }
         disadvantage = {
-            "isolated": self.is_isolated(unit),
+            "isolated": unit.isolated,
             "casualties": thinned,
             "target hidden": target.hidden,
         }
@@ -73,7 +73,7 @@ class Clash(Armies):
         doubled: list[Doubling] = []
         if unit.kind != "solo" and self.settings.stand_damage == "both":
             doubled.append("stands")
-        if self.is_isolated(target):
+        if target.isolated:
             doubled.append("isolated")
         step, made = Step(self, party), list[_Made]()
         for check, formula in self.attacks(party, unit, target):

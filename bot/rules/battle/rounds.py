@@ -187,7 +187,6 @@ class Rounds(Clash):
             scene = scene._having(
                 was.but(retinue=[each for each in was.retinue if each != solo.id])
             )
-        scene = scene._having(solo.but(isolated=False, out_of_reach=False, ground="clear"))
         if host_id is None:
             told = Happened(what="left", name=solo.name, other=was.name if was else "")
         else:

@@ -127,6 +127,9 @@ class Unit(Value):
             self.troops[n].foes.numbering(each * fielded.count(n)) for n in dict.fromkeys(fielded)
         ]
 
+    def beside(self, host: "Unit") -> Self:
+        return self.but(ground=host.ground, isolated=host.isolated, out_of_reach=host.out_of_reach)
+
     def struck(self, damage: int) -> Self:
         """Take damage on the front stand. What is left over passes to the next."""
         stands = []
