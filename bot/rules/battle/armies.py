@@ -33,6 +33,7 @@ class ArmyReason(Reason):
 class Armies(Scene):
     stage: Literal["muster", "fight", "lull"] = "muster"
     units: tuple[Unit, ...] = Field(default=(), max_length=MAX_UNITS + MAX_PARTY)
+    absent: tuple[Unit, ...] = Field(default=(), max_length=MAX_PARTY)  # who may yet come back
     mustered: int = Field(default=0, ge=0)  # no ID is used twice
     lately: tuple[News, ...] = ()
 
@@ -170,7 +171,7 @@ class Armies(Scene):
 
     def _settle(self, party: Party) -> Step[Self]:
         """Make a solo of each character who is here, and let go of whoever is not."""
-        known = {unit.id: unit for unit in self.units}
+        known = {unit.id: unit for unit in (*self.absent, *self.units)}
         solos = [
             (known.get(c.id) or Unit(id=c.id, name=c.name, side="party", kind="solo")).but(
                 name=c.name
@@ -186,7 +187,8 @@ class Armies(Scene):
             )
             for unit in units
         ]
-        return Step(self.but(units=tuple(units)), party)
+        absent = [known[c.id] for c in party.characters if c.id in known and c.id not in here]
+        return Step(self.but(units=tuple(units), absent=tuple(absent)), party)
 
     def _told(self, party: Party, news: News) -> Step[Self]:
         return Step(self.but(lately=(*self.lately, news)[-_NEWS_KEPT:]), party, (news,))
