@@ -146,9 +146,13 @@ class Armies(Scene):
     def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
         match action:
             case Muster():
-                scene = self._mustering(action.levy)
-                unit = _refitted(scene.units[-1], action.figures)
-                return scene._having(unit)._told(party, Happened(what="mustered", name=unit.name))
+                step = Step(self, party)
+                for levy in muster.apart(action.levy):
+                    scene = step.scene._mustering(levy)
+                    unit = _refitted(scene.units[-1], action.figures)
+                    mustered = Happened(what="mustered", name=unit.name)
+                    step = step.then(scene._having(unit)._told(party, mustered))
+                return step
             case Refit():
                 unit = self.unit(action.unit)
                 if action == Refit(unit=unit.id):

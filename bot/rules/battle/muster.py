@@ -35,6 +35,7 @@ class MusterReason(Reason):
         " List more as a second unit, like 150 goblins, 150 goblins."
     )
     ONE_SOLO = "A solo is one creature. Muster each by itself."
+    TOO_FEW = "It takes five to make a stand, so muster {foes} apart, and without a `kind`."
     WORTH = "Give “{typed}” a name and from 1 to 5 points, like Hold the bridge 3."
     OBJECTIVES = f"A battle has up to {MAX_OBJECTIVES} objectives."
 
@@ -84,11 +85,21 @@ def army(side: Side, groups: Sequence[Foes]) -> list[Levy]:
     ]
 
 
+def apart(levy: Levy) -> list[Levy]:
+    """Make solos of a levy that is too few for a stand, as `army` does."""
+    if levy.kind or len(levy.creatures) > 1:
+        return [levy]
+    return [each.but(name=levy.name) for each in army(levy.side, levy.creatures)]
+
+
 def unit(levy: Levy, unit_id: int, taken: Sequence[str], settings: Settings) -> Unit:
     heads = sum(foes.at_least for foes in levy.creatures)
     kind = levy.kind or ("solo" if heads == 1 else "regiment")
     if kind == "solo" and heads > 1:
         raise BadInput(MusterReason.ONE_SOLO)
+    for foes in levy.creatures:
+        if kind != "solo" and 2 * foes.at_least < IN_A_STAND:
+            raise BadInput(MusterReason.TOO_FEW, foes=foes.counted)
     troops = [_troops(foes, settings) for foes in levy.creatures]
     stands = [
         Stand(troops=n, hp=each.hp)
