@@ -155,7 +155,7 @@ class Armies(Scene):
                 return step
             case Refit():
                 unit = self.unit(action.unit)
-                if action == Refit(unit=unit.id):
+                if not (action.bonus + action.damage + action.ac + action.hp).strip():
                     raise BadInput(ArmyReason.NO_CHANGE)
                 unit = unit.but(arms=self.arms(party, unit)[0]) if unit.id > 0 else unit
                 refitted = Happened(what="refitted", name=unit.name)
