@@ -10,7 +10,7 @@ from bot.rules.battle.units import IN_A_STAND, MAX_STANDS, Arms, Kind, Side, Sta
 from bot.rules.bestiary import MAX_KINDS, Bestiary
 from bot.rules.character import MAX_NAME
 from bot.rules.combat import armour
-from bot.rules.foe_list import ListReason
+from bot.rules.foe_list import ListReason, read_one
 from bot.rules.foes import Foes
 from bot.rules.refusal import BadInput, Reason
 from bot.rules.settings import Settings
@@ -22,10 +22,16 @@ POINTS_TO_WIN = 10
 
 # For a creature that is known by its CR alone.
 _USUAL_AC, _LEAST_HP, _HP_FOR_EACH_CR = 13, 10, 15
+_STANDS = re.compile(r"(?i)\b([0-9]{1,4} *|[a-z]+ +)stands?\b(?: +of\b)?")
+_POINTS = r" ?(?:vps?|pts?|(?:victory )?points?)?"
 _WORTH = re.compile(
-    r"(?i)(?P<words>.*?)[ :=(–—-]*(?:worth )?(?P<points>[0-9]+) ?(?:vps?|pts?|points?)?\)?\.?"
-    r"|(?P<first>[0-9]+) ?(?:vps?|pts?|points?)?[ :=–—-]+(?:for )?(?P<after>.+)"
+    r"(?i)(?P<words>.*?)[ ,:=+(\[–—-]*(?:\b(?:worth|for) )?"
+    rf"(?<![0-9]\.)(?P<points>[0-9]+){_POINTS}[)\]]?\.?"
+    rf"|(?P<first>[0-9]+){_POINTS}[ :=–—-]+(?:for )?(?P<after>.+)"
 )
+# "And" or a full stop ends an objective only after its points, and a comma not just before them.
+_RUN_ON = re.compile(rf"(?i)([a-z:,] [(\[]?[1-5]{_POINTS}[)\]]?)(?:\.| and) (?![0-9])")
+_BETWEEN = re.compile(rf"(?i)(?:;|,(?! ?(?:worth )?[0-9]+{_POINTS}\.?(?:[,;]|$)))(?: ?and )?")
 
 
 class MusterReason(Reason):
@@ -58,12 +64,11 @@ def creatures(typed: str, bestiary: Bestiary) -> list[Foes]:
     """Read "40 guards, 2 stands of scouts and an ogre"."""
 
     def in_tens(found: re.Match[str]) -> str:
-        return f"{IN_A_STAND * int(found[1]) if found[1] else IN_A_STAND} "
+        count = read_one(found[1]).count
+        return str(IN_A_STAND * count) if count else found[0]
 
     try:
-        found = bestiary.read_apart(
-            re.sub(r"(?i)(?:([0-9]{1,4})|\ba|\bone) stands? (?:of )?", in_tens, typed)
-        )
+        found = bestiary.read_apart(_STANDS.sub(in_tens, typed))
     except BadInput as error:
         raise (
             BadInput(MusterReason.TOO_BIG) if error.reason is ListReason.COUNT else error
@@ -134,7 +139,7 @@ def _troops(foes: Foes, settings: Settings) -> Troops:
 
 def objectives(typed: str) -> list[Objective]:
     """Read "Hold the bridge 3, take the banner (5)"."""
-    parts = re.split(r"[,;]", names.tidy(typed, "list of objectives", 600))
+    parts = _BETWEEN.split(_RUN_ON.sub(r"\1;", names.tidy(typed, "list of objectives", 600)))
     found = [_objective(part.strip()) for part in parts if part.strip()]
     if len(found) > MAX_OBJECTIVES:
         raise BadInput(MusterReason.OBJECTIVES)
