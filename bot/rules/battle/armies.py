@@ -47,7 +47,10 @@ class Armies(Scene):
 
     def able(self, party: Party, unit: Unit) -> bool:
         """Say whether a unit is still on the field and on its feet, broken or not."""
-        return party.get(unit.id).conscious(self.settings) if unit.id > 0 else not unit.destroyed
+        if unit.id < 0:
+            return not unit.destroyed
+        character = party.find(unit.id)  # a battle that is paused or over does not follow the party
+        return character is not None and character.conscious(self.settings)
 
     def army(self, party: Party, side: Side) -> list[Unit]:
         return [unit for unit in self.units if unit.side == side and self.able(party, unit)]
@@ -72,7 +75,7 @@ class Armies(Scene):
         return [unit.arms or Arms.of(character, proficiency_bonus(character.level), dice)]
 
     def ac(self, party: Party, unit: Unit) -> int:
-        """Give the AC of its front stand. A solo who has joined a unit shares its ground."""
+        """Give the AC of its front stand, or of the character."""
         if unit.id > 0:
             character = party.get(unit.id)
             bare = 10 + checks.attack(character, Ability.DEX, None, self.settings).modifier
