@@ -10,15 +10,20 @@ from bot.rules.refusal import BadInput, Reason
 SEPARATOR = re.compile(r"(?i)[;&+]|,(?! ?\w+ form\b)|\b(?:and|plus)\b")
 
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _COUNTS = {
+    "a hundred": 100,
+    "one hundred": 100,
+    "two hundred": 200,
     "a pair of": 2,
     "half a dozen": 6,
     "a dozen": 12,
     "another": 1,
     "an": 1,
     "a": 1,
-    "twenty": 20,
-} | {word: count for count, word in enumerate(_NUMBERS.split(), 1)}
+}
+_COUNTS |= {word: count for count, word in enumerate(_NUMBERS.split(), 1)}
+_COUNTS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
 _SOME = re.compile(
     r"(?i)(?:all(?: of)?(?: the)?|more|some|several|many|a few|lots of"
     r"|an? (?:pack|band|group|horde|gang|mob|bunch) of) (.+)"

@@ -79,7 +79,7 @@ class Scenes:
             elif (last := below or await scenes.in_play(rows, caller.channel)) and (
                 last.campaign_id == campaign.id and not kind.afresh
             ):
-                situation = last.scene.situation
+                situation = last.scene.handed_to(kind) if below else last.scene.situation
             if below:
                 options = kind.carried_over(below.scene) | options | {"interrupting": True}
             situation = situation.but(

@@ -21,6 +21,7 @@ from bot.rules.combat.damage import MAX_TYPED
 from bot.rules.d20 import signed
 from bot.rules.names import listed
 from bot.rules.scene import Action, Actor
+from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField
 from bot.ui.scenery import Summons, percent
 from bot.ui.stage import Stage
@@ -104,6 +105,22 @@ def summons(stage: Stage[Battle]) -> Summons:
 
     users = stage.users(map(runner, scene.actors(party) or [unit]))
     return {f"turn {scene.turn}": (users, f"orders for {unit.name}?")}
+
+
+def enlisting(stage: Stage[Battle]) -> Block:
+    """Offer each of the party's units to whoever presses."""
+    scene, party = stage.scene, stage.party
+    choices = [
+        (
+            f"{'Fight with' if scene.commander(party, unit) else 'Lead'} · {unit.name}",
+            Join(unit=unit.id),
+        )
+        for unit in scene.army(party, "party")
+        if unit.kind != "solo"
+    ]
+    if len(choices) > _MOST_BUTTONS:
+        return Menu("Lead or join a unit…", stage.address(Route.PLAY), stage.options(choices))
+    return [Button(label, stage.play(join), "success") for label, join in choices]
 
 
 def joining(stage: Stage[Battle], actor: Actor, solos: list[Unit]) -> list[Menu]:

@@ -26,7 +26,10 @@ def blocks(stage: Stage[Battle], gm: Actor) -> list[Block]:
     if scene.over:
         return _aftermath(stage, gm)
     units = [unit for unit in scene.units if scene.able(party, unit)]
-    picks = [Option(unit.name, f"unit={unit.id}") for unit in sorted(units, key=lambda u: u.id > 0)]
+    picks = [
+        Option(unit.name, f"unit={unit.id}")
+        for unit in sorted(scene.units, key=lambda u: (u not in units, u.id > 0))
+    ]
     awards = [
         (f"{SIDES[side]}: {each.words} ({each.points})", do.Award(objective=n, side=side, had=had))
         for side, had in scene.points.items()

@@ -19,7 +19,7 @@ from cogs.battle import field, orders, panel, wording
 
 _NEWS_SHOWN = 3
 _MUSTER = md(
-    "**Take a command** to lead a unit, or fight alone. Any player can give orders to a unit that"
+    "Lead a unit, or stay as you are to fight alone. Any player can give orders to a unit that"
     " has no commander.\n-# A stand is ten soldiers, and a round is a minute."
 )
 _BEATEN = {"party": "The party's army is", "foes": "The foes are"}
@@ -85,13 +85,18 @@ def _asking(stage: Stage[Battle]) -> tuple[str, Markdown, list[Block], Summons]:
         return title, orders.turn(stage), orders.buttons(stage), orders.summons(stage)
     begin = stage.buttons(gm, [(panel.begin(scene), Begin())], "primary")
     if scene.stage == "muster":
-        join = Button("Take a command", stage.ask(orders.MORE), "success")
+        more = Button("More", stage.ask(orders.MORE))
         ask = (
             "roll initiative once everyone is placed."
             if begin
             else "muster the foes with /battle unit."
         )
-        return "The armies muster", _MUSTER, [[join, *begin]], {"muster": (list(stage.gms), ask)}
+        return (
+            "The armies muster",
+            _MUSTER,
+            [orders.enlisting(stage), [*begin, more]],
+            {"muster": (list(stage.gms), ask)},
+        )
     beaten = scene.beaten(stage.party)
     who = "Both armies are" if len(beaten) > 1 else _BEATEN[beaten[0]] if beaten else ""
     now = (

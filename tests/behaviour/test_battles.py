@@ -9,8 +9,7 @@ ARMIES = {
 async def muster(game, dice, **options):
     """Aldric leads the guards. The order is Guards, Scouts, Knight, Goblins, Wolves, Ogre."""
     await game.gm.type("battle start", **ARMIES, who="Aldric", **options)
-    await game.aldric.press("Take a command")
-    await game.aldric.choose("Join a unit", "Aldric commands Guards")
+    await game.aldric.press("Lead · Guards")
     dice.load(20, 17, 15, 9, 7, 2)
     await game.gm.press("Roll initiative", on=game.card)
 
@@ -89,6 +88,21 @@ async def test_orders_behind_more_and_the_gms_panel(runners, dice):
     assert "The foes win the battle" in game.card.text
 
 
+async def test_a_typed_pursuit_is_of_the_broken_alone(runners, dice):
+    await runners.gm.type("battle start", foes="thirty goblins, an ogre", who="Aldric")
+    dice.load(20, 1, 1)
+    await runners.gm.press("Roll initiative", on=runners.card)
+    await runners.gm.type("battle unit", name="Aldric", damage="14")
+    dice.load(19)
+    await runners.aldric.press("Attack · Goblins")
+    await runners.gm.press("End turn", on=runners.card)
+    dice.load(1)
+    await runners.gm.press("End turn", on=runners.card)
+    await runners.aldric.type("chase pursuit")
+    assert "10 goblins" in runners.card.text
+    assert "ogre" not in runners.card.text
+
+
 async def test_a_losing_party_votes_to_flee(runners, dice):
     await muster(runners, dice, stakes="The town burns")
     await runners.aldric.press("Propose to flee")
@@ -125,7 +139,7 @@ async def test_the_biggest_battle_fits_its_card(game):
         "up to 20 units"
         in (await game.gm.type("battle unit", creatures="an orc", side="foes")).private
     )
-    await game.gm.press("Take a command")
+    await game.gm.press("More")
     await game.gm.press("Roll initiative")
     await game.gm.press("More")
     await game.gm.press("GM")

@@ -50,7 +50,7 @@ class Divide(Meanwhile):
 
 class Join(Action):
     do: Literal["join"] = "join"
-    solo: int
+    solo: int | None = None  # or else the actor's own character
     unit: int | None = None  # or else leave
 
 

@@ -24,7 +24,7 @@ from bot.rules.character import Party
 from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import Action, Actor, Step
+from bot.rules.scene import Action, Actor, SceneReason, Step
 
 MORALE_DC = 10
 COMMAND_DC = 15
@@ -32,6 +32,7 @@ COMMAND_DC = 15
 
 class RoundsReason(Reason):
     NO_FOES = "There is nobody to fight yet. `/battle unit` musters the foes."
+    DOWN = "{name} is unconscious, and can join no unit."
     NOT_UP = "It is not the turn of {name}, or they have acted. The card shows who is up."
 
 
@@ -82,7 +83,7 @@ class Rounds(Clash):
                     raise Refusal(RoundsReason.NO_FOES)
                 self.require(any(self._stirs(party, unit) for unit in self.order(party)))
             case Join():
-                self._guard_joining(party, actor, self.unit(action.solo), action.unit)
+                self._guard_joining(party, actor, self._joiner(party, actor, action), action.unit)
             case Attack() | Cast():
                 unit = self._acting(party, actor, self.unit(action.unit))
                 targets = [target.id for target in self.targets(party, unit)]
@@ -124,6 +125,17 @@ class Rounds(Clash):
         if (actors := self.actors(party)) and not self._theirs(party, actor):
             self.must_command(party, actor, actors[0])
 
+    def _joiner(self, party: Party, actor: Actor, action: Join) -> Unit:
+        if action.solo is not None:
+            return self.unit(action.solo)
+        own = [self.unit(c.id) for c in self.playable(party, actor) if actor.runs(c)]
+        if not own:
+            raise Refusal(SceneReason.FOR_PLAYERS)
+        solo = min(own, key=lambda each: (not self.able(party, each), bool(self.host_of(each))))
+        if not self.able(party, solo):
+            raise Refusal(RoundsReason.DOWN, name=solo.name, stale=solo.id)
+        return solo
+
     def _guard_joining(self, party: Party, actor: Actor, solo: Unit, host: int | None) -> None:
         self.require(solo.kind == "solo" and self.able(party, solo))
         if self.stage == "fight":
@@ -140,7 +152,7 @@ class Rounds(Clash):
                 begun = self.but(stage="fight", lately=())
                 return Step(begun, party, (Happened(what="begun"),))
             case Join():
-                return self._join(party, self.unit(action.solo), action.unit)
+                return self._join(party, self._joiner(party, actor, action), action.unit)
             case Attack():
                 unit, target = self.unit(action.unit), self.unit(action.target)
                 return self._spending(unit)._attack(party, unit, target, dice)
