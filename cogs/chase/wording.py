@@ -100,6 +100,7 @@ _TWISTS = {
     Twist.HELD_NERVE: "{name} kept going{aside}.",
     Twist.LOST_NERVE: "{name} gave up{aside}.",
     Twist.DISTRACTED: "{name} turned aside.",
+    Twist.BLED: "{name} felt the old wound.",
     Twist.RESTED: "{name} took a short rest.",
 }
 

@@ -41,4 +41,4 @@ class EscapeCog(Feature):
 
     @button(Route.PROPOSE)
     async def _propose_by_button(self, press: Press) -> None:
-        await self.open_scene(press, Escape, after=press.number("after"))
+        await self.open_scene(press, Escape, after=press.maybe("after"))

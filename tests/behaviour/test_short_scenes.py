@@ -181,7 +181,7 @@ async def test_an_instant_rest_can_be_undone(runners):
     await runners.gm.type("exhaustion rest", kind="long")
     assert (await runners.party()).get(5).stamina.exhaustion == 1
     await runners.gm.type("scene undo")
-    assert (runners.card.labels, "called it off" in runners.card.text) == (["GM"], True)
+    assert (runners.card.labels, "called off" in runners.card.text) == (["GM"], True)
     posted = (await runners.gm.type("exhaustion status", post=True)).public
     for fact in ("Exhaustion 2", "Poisoned", "heavy load", "1 day of hunger"):
         assert fact in posted
