@@ -10,7 +10,7 @@ from bot.rules.names import listed
 from bot.rules.settings import Settings
 from bot.rules.stamina import Rest
 from bot.ui import wounds
-from bot.ui.address import Address, Route
+from bot.ui.address import Route
 from bot.ui.card import Button
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
@@ -19,7 +19,7 @@ RESTS: dict[Rest, str] = {"breather": "Breather", "short": "Short rest", "long":
 
 
 def rest_buttons(stage: Stage[Any]) -> list[Button]:
-    to = Address.to(Route.REST, after=stage.scene_id)
+    to = stage.onward(Route.REST)
     return [Button(label, to.plus(kind=rest)) for rest, label in RESTS.items()]
 
 

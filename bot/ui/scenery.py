@@ -8,7 +8,8 @@ from bot.rules.cast import BringBack, LeaveOut
 from bot.rules.character import Character
 from bot.rules.names import listed
 from bot.rules.scene import Action, Actor, Situation
-from bot.ui.card import Card, Menu, Tone
+from bot.ui.address import Route
+from bot.ui.card import Button, Card, Menu, Style, Tone
 from bot.ui.stage import Call, Stage
 from bot.ui.text import Markdown, join, lines, md, mentions, plain
 
@@ -49,6 +50,18 @@ def left_out(stage: Stage[Any]) -> Markdown | None:
 def on_hold(stage: Stage[Any]) -> Card:
     later = md("If the party stays, this goes on from where it was.")
     return Card([heading("On hold", stage.scene.situation), later, stage.footer[-1:]], Tone.QUIET)
+
+
+def propose_to_flee(stage: Stage[Any]) -> Button:
+    return Button("Propose to flee", stage.onward(Route.PROPOSE))
+
+
+def give_chase(stage: Stage[Any]) -> Button:
+    return Button("Give chase", stage.onward(Route.CHASE))
+
+
+def pursue(stage: Stage[Any], style: Style = "primary") -> Button:
+    return Button("Pursue", stage.onward(Route.CHASE).plus(kind="pursuit"), style)
 
 
 def casting(stage: Stage[Any], gm: Actor) -> list[Menu]:

@@ -45,6 +45,10 @@ class Stage(Generic[S]):
     def ask(self, for_: str) -> Address:
         return self.address(Route.ASK, **{"for": for_})
 
+    def onward(self, route: str) -> Address:
+        """Address a button that starts another scene from this one."""
+        return Address.to(route, after=self.scene_id)
+
     def buttons(
         self, actor: Actor, choices: Iterable[tuple[str, Action]], style: Style = "secondary"
     ) -> list[Button]:

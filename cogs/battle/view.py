@@ -6,12 +6,20 @@ from bot.rules.battle.actions import Begin
 from bot.rules.battle.scene import Battle
 from bot.rules.scene import Actor, Event
 from bot.table.seat import reading_a_button
-from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.conditions import rest_buttons
 from bot.ui.render import ROOM, text_length
 from bot.ui.roster import sheet_changes, toll
-from bot.ui.scenery import Summons, calls, heading, left_out, small, waiting_for
+from bot.ui.scenery import (
+    Summons,
+    calls,
+    heading,
+    left_out,
+    propose_to_flee,
+    pursue,
+    small,
+    waiting_for,
+)
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.story import Teller
 from bot.ui.text import Markdown, counted, lines, md
@@ -31,14 +39,13 @@ class BattleView(SceneView[Battle]):
         if scene.over:
             return Picture(_result(stage))
         title, now, buttons, asked = _asking(stage)
-        flee = Button("Propose to flee", Address.to(Route.PROPOSE, after=stage.scene_id))
         top: list[Block] = [lines(_heading(scene, title), field.score(scene)), field.order(stage)]
         rest: list[Block] = [
             lines(
                 now, left_out(stage), waiting_for(u for users, _ in asked.values() for u in users)
             ),
             *buttons,
-            [*_pursue(stage), flee, *stage.footer],
+            [*_pursue(stage), propose_to_flee(stage), *stage.footer],
         ]
         # A lull follows the end of a round, all of which is news.
         news = (
@@ -133,8 +140,7 @@ def _story(scene: Battle) -> list[Markdown | None]:
 
 
 def _pursue(stage: Stage[Battle]) -> list[Button]:
-    chase = Address.to(Route.CHASE, after=stage.scene_id, kind="pursuit")
-    return [Button("Pursue", chase, "success")] * bool(stage.scene.quarry)
+    return [pursue(stage, "success")] * bool(stage.scene.quarry)
 
 
 def _result(stage: Stage[Battle]) -> Card:

@@ -7,7 +7,7 @@ from bot.rules.chase.outcome import End, Fate
 from bot.rules.chase.overland import Overland
 from bot.rules.chase.scene import Chase
 from bot.rules.names import listed
-from bot.ui.address import Address, Route
+from bot.ui.address import Route
 from bot.ui.card import Block, Button, Divider
 from bot.ui.roster import sheet_changes, toll
 from bot.ui.scenery import heading
@@ -61,7 +61,7 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
     title, story = _told(scene)
     top: list[Block] = [title, Divider() if scene.ending and story else None, story]
     changes = sheet_changes(scene.changes, scene.settings)
-    fight = [Button("Roll initiative", Address.to(Route.FIGHT, after=stage.scene_id), "primary")]
+    fight = [Button("Roll initiative", stage.onward(Route.FIGHT), "primary")]
     fight *= scene.ends_in_a_fight and not scene.interrupting  # that fight goes on by itself
     return [*top, Divider(), fates(scene)], [
         Divider(),

@@ -11,7 +11,7 @@ from bot.rules.encounter.troops import Troop
 from bot.rules.scene import Action, Actor
 from bot.table.seat import reading_a_button
 from bot.ui import rolling
-from bot.ui.address import Address, Route
+from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card, Menu, Option, Tone
 from bot.ui.scenery import casting, small
 from bot.ui.stage import Stage
@@ -45,7 +45,7 @@ def blocks(stage: Stage[Encounter], gm: Actor) -> list[Block]:
         choices.append((_ENDINGS["won"], do.Conclude(result="won")))
     tests = [(troop.label, do.Direct(troop=troop.id, order="morale")) for troop in scene.known]
     groups = [Option(_named(troop), f"troop={troop.id}") for troop in scene.troops]
-    fear = Button("Fear saves", Address.to(Route.FEAR, after=stage.scene_id), "danger")
+    fear = Button("Fear saves", stage.onward(Route.FEAR), "danger")
     return [
         lines(_difficulty(stage), _foes(stage), _late(stage)),
         *(() if scene.tracker.turn else goal(stage, gm)),

@@ -2,11 +2,10 @@
 
 from bot.rules.encounter.scene import Encounter
 from bot.rules.encounter.standoff import Result
-from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Divider, Tone
 from bot.ui.conditions import rest_buttons
 from bot.ui.roster import sheet_changes
-from bot.ui.scenery import heading, small
+from bot.ui.scenery import give_chase, heading, pursue, small
 from bot.ui.stage import Recap, Stage
 from bot.ui.story import Teller
 from bot.ui.text import Markdown, counted, lines, md, plain
@@ -33,10 +32,9 @@ _UNTOLD: dict[Result | None, str] = {
 
 def card(stage: Stage[Encounter]) -> Card:
     scene = stage.scene
-    chase = Address.to(Route.CHASE, after=stage.scene_id)
     next_steps: dict[Result | None, list[Button]] = {
-        "left": [Button("Give chase", chase)],
-        "routed": [Button("Pursue", chase.plus(kind="pursuit"), "primary"), *rest_buttons(stage)],
+        "left": [give_chase(stage)],
+        "routed": [pursue(stage), *rest_buttons(stage)],
         "won": rest_buttons(stage),
     }
     blocks: list[Block] = [_title(scene), Divider(), _story(scene)]

@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from bot.rules.encounter.scene import Encounter
 from bot.rules.scene import Actor, Event
 from bot.ui import rolling
-from bot.ui.address import Address, Route
-from bot.ui.card import Block, Button, Card, Divider, Form, Tone
-from bot.ui.scenery import calls, heading, left_out, small, waiting_for
+from bot.ui.card import Block, Card, Divider, Form, Tone
+from bot.ui.scenery import calls, heading, left_out, propose_to_flee, small, waiting_for
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.text import Markdown, lines, md, plain
 from cogs.encounter import forms, meeting, moving, opening, panel, result, tracker, wording
@@ -55,7 +54,6 @@ class EncounterView(SceneView[Encounter]):
             buttons = [[*meeting.buttons(stage), *rolling.buttons(stage)]]
         rollers = [call.character for call in scene.owed(stage.party) if call.character]
         waiting = waiting_for(user for users, _ in asked.values() for user in users)
-        flee = Button("Propose to flee", Address.to(Route.PROPOSE, after=stage.scene_id))
         blocks: list[Block] = [
             top,
             *meeting.warning(stage),
@@ -64,7 +62,7 @@ class EncounterView(SceneView[Encounter]):
             lines(left_out(stage), rolling.assumed(rollers), waiting),
             *buttons,
             *rolling.questions(stage),
-            [flee, *stage.footer],
+            [propose_to_flee(stage), *stage.footer],
         ]
         return Picture(Card(blocks, Tone.ACTING if scene.fighting else Tone.ASKING), calls(asked))
 

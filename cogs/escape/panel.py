@@ -13,11 +13,10 @@ from bot.rules.names import listed
 from bot.rules.scene import Actor
 from bot.rules.vote import seats, spoken_for
 from bot.ui.card import Block, Button
-from bot.ui.scenery import casting
+from bot.ui.scenery import casting, give_chase
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.escape import forms, questions
-from cogs.escape.result import give_chase
 
 _NEXT = {
     Nature.HUNTER: "They give chase.",

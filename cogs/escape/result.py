@@ -6,7 +6,7 @@ from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Divider, Tone
 from bot.ui.render import MAX_TEXT, ROOM, text_length
 from bot.ui.roster import sheet_changes
-from bot.ui.scenery import heading
+from bot.ui.scenery import give_chase, heading
 from bot.ui.stage import Picture, Stage
 from bot.ui.text import Markdown, join, length, lines, md
 from cogs.escape import narration
@@ -59,10 +59,6 @@ def _escaped(stage: Stage[Escape]) -> Picture:
     # A big party's story gets messages of its own, so that nobody's words are cut.
     card = Card([top, md("The story follows below."), *rest], Tone.DONE)
     return Picture(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])
-
-
-def give_chase(stage: Stage[Escape]) -> Button:
-    return Button("Give chase", Address.to(Route.CHASE, after=stage.scene_id))
 
 
 def _paragraph(sentences: list[Markdown]) -> Markdown:

@@ -7,7 +7,6 @@ from bot.rules import drink
 from bot.rules.aside.drinking import PORTION, Drinking
 from bot.rules.names import listed
 from bot.ui import conditions, rolling
-from bot.ui.address import Address
 from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
 from bot.ui.stage import Stage
@@ -56,4 +55,4 @@ class DrinkView(AsideView[Drinking]):
         return [md("{names} drank.", names=drinkers or "Nobody")]
 
     def next_steps(self, stage: Stage[Drinking]) -> list[Button]:
-        return [Button("Another round", Address.to(ANOTHER, after=stage.scene_id), "primary")]
+        return [Button("Another round", stage.onward(ANOTHER), "primary")]

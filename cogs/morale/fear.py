@@ -10,10 +10,9 @@ from bot.rules.fear import HORDE
 from bot.rules.names import listed
 from bot.rules.scene import Actor
 from bot.ui import rolling
-from bot.ui.address import Address, Route
 from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button, Divider
-from bot.ui.scenery import heading, left_out
+from bot.ui.scenery import heading, left_out, propose_to_flee
 from bot.ui.stage import Stage
 from bot.ui.story import Teller, read_lines
 from bot.ui.text import Markdown, join, lines, md
@@ -75,11 +74,8 @@ class FearView(AsideView[FearSave]):
 
     def next_steps(self, stage: Stage[FearSave]) -> list[Button]:
         afraid = any(not rolled.roll.passed for rolled in stage.scene.last_rolls)
-        recover = Button("Recovery saves", Address.to(RECOVER, after=stage.scene_id), "primary")
-        return [
-            *[recover] * afraid,
-            Button("Propose to flee", Address.to(Route.PROPOSE, after=stage.scene_id)),
-        ]
+        recover = Button("Recovery saves", stage.onward(RECOVER), "primary")
+        return [*[recover] * afraid, propose_to_flee(stage)]
 
     def secrets(self, stage: Stage[FearSave], gm: Actor) -> Sequence[Block]:
         forced = [(c.name, Force(character=c.id)) for c in stage.scene.able(stage.party)]

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from bot.rules.aside.morale_check import MoraleCheck, Nerve
 from bot.rules.morale import chance_of_holding
 from bot.rules.scene import Actor
-from bot.ui.address import Address, Route
 from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
-from bot.ui.scenery import heading, percent
+from bot.ui.scenery import heading, percent, pursue
 from bot.ui.stage import Stage
 from bot.ui.story import Teller
 from bot.ui.text import Markdown, join, lines, md
@@ -55,8 +54,7 @@ class MoraleView(AsideView[MoraleCheck]):
         scene = stage.scene
         if scene.retainers is not None or not any(nerve.broken for nerve in scene.nerves):
             return []
-        pursuit = Address.to(Route.CHASE, after=stage.scene_id, kind="pursuit")
-        return [Button("Pursue", pursuit, "primary")]
+        return [pursue(stage)]
 
     def secrets(self, stage: Stage[MoraleCheck], gm: Actor) -> Sequence[Block]:
         scene = stage.scene
