@@ -13,7 +13,7 @@ from bot.rules.scene import Action, Actor, Event
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.roster import sheet_changes, toll
-from bot.ui.scenery import Summons, calls, casting, one_at_a_time, waiting_for
+from bot.ui.scenery import Summons, calls, casting, one_at_a_time, still_owing
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.text import Markdown, lines, md, plain
 
@@ -91,7 +91,7 @@ class AsideView(SceneView[A]):
                 *self.body(stage),
                 lines(
                     rolling.assumed(rollers or undecided),
-                    waiting_for(user for users, _ in asked.values() for user in users),
+                    still_owing(asked),
                 ),
                 self.buttons(stage),
                 *one_at_a_time(stage, self._each(undecided)),

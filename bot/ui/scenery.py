@@ -42,6 +42,10 @@ def waiting_for(users: Iterable[int]) -> Markdown | None:
     return md("-# Waiting for {users}", users=named) if named else None
 
 
+def still_owing(asked: Summons) -> Markdown | None:
+    return waiting_for(user for users, _ in asked.values() for user in users)
+
+
 def left_out(stage: Stage[Any]) -> Markdown | None:
     names = listed(c.name for c in stage.party.present if c.id in stage.scene.left_out)
     return md("-# Left out: {names}", names=names) if names else None

@@ -18,7 +18,7 @@ from bot.ui.scenery import (
     propose_to_flee,
     pursue,
     small,
-    waiting_for,
+    still_owing,
 )
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.story import Teller
@@ -41,9 +41,7 @@ class BattleView(SceneView[Battle]):
         title, now, buttons, asked = _asking(stage)
         top: list[Block] = [lines(_heading(scene, title), field.score(scene)), field.order(stage)]
         rest: list[Block] = [
-            lines(
-                now, left_out(stage), waiting_for(u for users, _ in asked.values() for u in users)
-            ),
+            lines(now, left_out(stage), still_owing(asked)),
             *buttons,
             [*_pursue(stage), propose_to_flee(stage), *stage.footer],
         ]

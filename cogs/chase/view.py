@@ -9,7 +9,7 @@ from bot.rules.scene import Action, Actor, Event
 from bot.ui import rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.render import ROOM, text_length
-from bot.ui.scenery import Summons, calls, left_out, one_at_a_time, waiting_for
+from bot.ui.scenery import Summons, calls, left_out, one_at_a_time, still_owing
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.text import Markdown, lines
 from cogs.chase import asking, panel, result, wording
@@ -66,11 +66,10 @@ class ChaseView(SceneView[C]):
         else:
             top = [result.title_of(scene, self.title(scene))]
             assumed = rolling.assumed(scene.runners(scene.still_in(stage.party)), scene.foes)
-            waiting = waiting_for(user for users, _ in asked.values() for user in users)
             rest = [
                 Divider(),
                 *self.body(stage),
-                lines(left_out(stage), assumed, waiting),
+                lines(left_out(stage), assumed, still_owing(asked)),
                 self.buttons(stage),
                 *one_at_a_time(stage, asking.each_choice(stage)),
                 *rolling.questions(stage),

@@ -14,7 +14,7 @@ from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
 from bot.ui.scenery import Summons, percent, small
 from bot.ui.stage import Recap, Stage
-from bot.ui.text import Markdown, join, lines, md, plain
+from bot.ui.text import Markdown, counted, join, lines, md, plain
 
 _RULES = {
     Rule.GROUP: ("Group check", "Everyone rolls, and half or more must pass."),
@@ -149,7 +149,7 @@ def _progress(scene: PartyRoll) -> Markdown | None:
         return None
     ours, theirs = scene.successes
     rival = f", and the rival has {theirs}" if scene.against is not None else ""
-    rounds = f"{len(scene.tallies)} round{'s' * (len(scene.tallies) > 1)}"
+    rounds = counted(len(scene.tallies), "round")
     return md(
         "**{ours} of {needed}** {rest}.",
         ours=ours,

@@ -6,7 +6,14 @@ from bot.rules.encounter.scene import Encounter
 from bot.rules.scene import Actor, Event
 from bot.ui import rolling
 from bot.ui.card import Block, Card, Divider, Form, Tone
-from bot.ui.scenery import calls, heading, left_out, propose_to_flee, small, waiting_for
+from bot.ui.scenery import (
+    calls,
+    heading,
+    left_out,
+    propose_to_flee,
+    small,
+    still_owing,
+)
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.text import Markdown, lines, md, plain
 from cogs.encounter import forms, meeting, moving, opening, panel, result, tracker, wording
@@ -53,13 +60,12 @@ class EncounterView(SceneView[Encounter]):
             middle = [wording.lately(scene), *meeting.body(stage)]
             buttons = [[*meeting.buttons(stage), *rolling.buttons(stage)]]
         rollers = [call.character for call in scene.owed(stage.party) if call.character]
-        waiting = waiting_for(user for users, _ in asked.values() for user in users)
         blocks: list[Block] = [
             top,
             *meeting.warning(stage),
             Divider(),
             *middle,
-            lines(left_out(stage), rolling.assumed(rollers), waiting),
+            lines(left_out(stage), rolling.assumed(rollers), still_owing(asked)),
             *buttons,
             *rolling.questions(stage),
             [propose_to_flee(stage), *stage.footer],

@@ -13,7 +13,7 @@ from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
 from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, lines, md
+from bot.ui.text import Markdown, counted, lines, md
 from cogs.exhaustion.clock import spoken
 
 _WAITS = {"+1 round": ROUND, "+30 s": 30, "+1 min": 60}
@@ -67,7 +67,7 @@ def _line(scene: HeldBreath, character: Character) -> Markdown:
     elif scene.settings.edition == "2024":
         mark, state = "⚠️", f"out of breath, at exhaustion {character.stamina.exhaustion}"
     elif rounds := scene.rounds_to_live(character):
-        mark, state = "⚠️", f"out of breath, {rounds} round{'s' * (rounds > 1)} from 0 HP"
+        mark, state = "⚠️", f"out of breath, {counted(rounds, 'round')} from 0 HP"
     else:
         mark, state = "💀", "at 0 HP, and dying"
     return md("{mark} **{name}** · {state}", mark=mark, name=character.name, state=state)

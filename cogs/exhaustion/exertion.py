@@ -14,7 +14,7 @@ from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
 from bot.ui.scenery import percent
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, lines, md, plain
+from bot.ui.text import Markdown, counted, lines, md, plain
 from cogs.exhaustion.clock import spoken
 
 _RULE = "-# Past your stamina, every {segment} is a Constitution check, or a level of exhaustion."
@@ -144,8 +144,8 @@ def _folded(check: Folded) -> str:
     return f"d20 {check.die} vs Constitution {check.constitution} {'✓' if passed else '✗'}"
 
 
-def _amount(scene: Exertion, counted: int) -> str:
+def _amount(scene: Exertion, amount: int) -> str:
     """Give an amount as the table lives it, before any weather multiplies it."""
     if scene.duration.in_rolls:
-        return f"{counted} roll{'s' * (counted != 1)}"
-    return spoken(counted // scene.times)
+        return counted(amount, "roll")
+    return spoken(amount // scene.times)

@@ -11,7 +11,7 @@ from bot.ui import conditions
 from bot.ui.card import Card, Tone
 from bot.ui.render import ROOM
 from bot.ui.scenery import small
-from bot.ui.text import Markdown, length, lines, md, plain
+from bot.ui.text import Markdown, counted, length, lines, md, plain
 from cogs.exhaustion.clock import spoken
 
 _CELLS = 5
@@ -36,7 +36,7 @@ def owed(character: Character) -> str:
 def _entry(character: Character, settings: Settings) -> Markdown:
     stamina = character.stamina
     load = "over 105 lb" if stamina.load is Load.MORE else f"{stamina.load.replace('_', ' ')} load"
-    hunger = f"{stamina.hungry_days} day{'s' * (stamina.hungry_days > 1)} of hunger"
+    hunger = f"{counted(stamina.hungry_days, 'day')} of hunger"
     facts = {
         f"{spoken(stamina.seconds_today)} of effort today": stamina.seconds_today,
         load: stamina.load is not Load.NORMAL,
