@@ -1,16 +1,15 @@
 """Play by post: give each question a deadline, remind once, and then roll for the absent."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from bot.rules.dice import Dice
-from bot.rules.scene import NOBODY_IN_PERSON, Action
+from bot.rules.scene import Action
 from bot.rules.vote import GM_SEAT
 from bot.store import deadlines, scenes
 from bot.store.database import Database
 from bot.store.deadlines import Deadline, Deadlines
 from bot.table.commit import Sitting, commit_play
-from bot.table.seat import Caller, take_seat
+from bot.table.seat import Caller, nobodys_seat
 
 # Who is being waited for, under the key of the mention that asks them.
 Owing = Mapping[str, Sequence[int]]
@@ -57,10 +56,8 @@ class Timekeeping:
                 u for key, new in moved_on.items() if new.stage == "passed" for u in owing[key]
             ]
             if absent and (action := in_absence(sitting, absent)):
-                caller = Caller(guild, record.channel, NOBODY_IN_PERSON.user, interaction=None)
-                seat = replace(
-                    await take_seat(rows, caller, sitting.campaign), actor=NOBODY_IN_PERSON
-                )
+                caller = Caller.nobody(guild, record.channel)
+                seat = await nobodys_seat(rows, sitting.campaign)
                 return (await commit_play(rows, caller, seat, stored, action, self._dice)).outdated
             if moved_on:  # a new revision is what gets a reminder posted, even after a crash
                 await scenes.outdate(rows, [record.id])

@@ -7,13 +7,12 @@ in between. The user stays in `people` to the last, so asking again finishes a b
 import json
 from dataclasses import replace
 
-from bot.rules.scene import NOBODY_IN_PERSON
-from bot.store import campaigns, deadlines, history, parties, people, scenes
+from bot.store import campaigns, deadlines, history, people, scenes
 from bot.store.database import Database, Rows
 from bot.store.records import record_of
 from bot.table.commit import commit_party
 from bot.table.redaction import Redaction, typed_in
-from bot.table.seat import Caller, Seat
+from bot.table.seat import Caller, nobodys_seat
 
 
 class Erasure:
@@ -42,13 +41,13 @@ class Erasure:
     async def _leave(self, rows: Rows) -> tuple[set[int], set[str]]:
         """Take the user out of the party and the GMs, and give their characters' IDs and names."""
         user, campaign = self._user, await campaigns.get(rows, self._campaign_id)
-        party, roles = await parties.get(rows, campaign.id), await people.roles(rows, campaign.id)
+        seat, roles = await nobodys_seat(rows, campaign), await people.roles(rows, campaign.id)
+        party = seat.party
         rest = party.but(characters=party.where(lambda character: character.player != user))
         # One that has been handed on is no longer theirs, even if it has been removed since.
         theirs = {c for player, c, _ in roles if player == user and rest.find(c) is None}
         theirs -= {c for player, c, _ in roles if player != user and party.find(c) is None}
-        nobody = Caller(rows.guild, 0, NOBODY_IN_PERSON.user, interaction=None)
-        await commit_party(rows, nobody, Seat(campaign, party, NOBODY_IN_PERSON), rest)
+        await commit_party(rows, Caller.nobody(rows.guild), seat, rest)
         await campaigns.save(rows, campaign.but(gms=[gm for gm in campaign.gms if gm != user]))
         names = {name for _, c, name in roles if c in theirs}
         return theirs, names - {character.name for character in rest.characters}

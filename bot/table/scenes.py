@@ -6,22 +6,14 @@ from dataclasses import replace
 from bot.rules import names
 from bot.rules.dice import Dice
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import (
-    MAX_STAKES,
-    NOBODY_IN_PERSON,
-    Actor,
-    Scene,
-    SceneReason,
-    Situation,
-    Terrain,
-)
+from bot.rules.scene import MAX_STAKES, Actor, Scene, SceneReason, Situation, Terrain
 from bot.store import journal, scenes
 from bot.store.database import Database, Rows
 from bot.store.journal import Undoable
 from bot.store.records import Placement, SceneRecord
 from bot.table.commit import Played, Sitting, advanced, commit_opening, commit_play, commit_step
 from bot.table.creatures import bestiary_for
-from bot.table.seat import Caller, Seat, changing, reading_a_button, seated, take_seat
+from bot.table.seat import Caller, Seat, changing, nobodys_seat, reading_a_button, seated, take_seat
 from bot.table.undo import undo_last
 
 MAX_RUNNING = 10  # in a channel
@@ -93,7 +85,7 @@ class Scenes:
             )
             paused = below.id if below else None
             played = await commit_opening(rows, caller, seat, scene, self._dice, paused)
-            others = [*filter(None, [paused]), *await _call_off_the_oldest(rows, caller, seat)]
+            others = [*filter(None, [paused]), *await _call_off_the_oldest(rows, seat)]
             return replace(played, outdated=played.outdated + others)
 
     async def play(
@@ -121,7 +113,7 @@ class Scenes:
         async with changing(self._database, caller) as rows:
             seat, record = await _find(rows, caller, scene_id, scenes.last_played)
             undone = await undo_last(rows, caller, seat, record, revision)
-            others = await _call_off_the_oldest(rows, caller, seat)
+            others = await _call_off_the_oldest(rows, seat)
             return replace(undone, outdated=undone.outdated + others)
 
     async def look(
@@ -183,16 +175,13 @@ async def _make_way(rows: Rows, channel: int, kind: type[Scene]) -> SceneRecord 
     return last
 
 
-async def _call_off_the_oldest(rows: Rows, caller: Caller, seat: Seat) -> list[int]:
+async def _call_off_the_oldest(rows: Rows, seat: Seat) -> list[int]:
     """Keep to the limit. Refusing would not do, as a scene in a deleted thread cannot be ended."""
     if await scenes.unfinished_in(rows, seat.campaign.id) <= MAX_UNFINISHED:
         return []
     oldest = next(r for r in await scenes.unfinished(rows, seat.campaign.id) if not r.scene.paused)
-    nobody = replace(caller, user=NOBODY_IN_PERSON.user, interaction=None)
-    seat = await take_seat(rows, nobody, seat.campaign)
-    return await commit_step(
-        rows, nobody, seat, oldest, oldest.scene.stop(seat.party, NOBODY_IN_PERSON)
-    )
+    nobody, seat = Caller.nobody(rows.guild), await nobodys_seat(rows, seat.campaign)
+    return await commit_step(rows, nobody, seat, oldest, oldest.scene.stop(seat.party, seat.actor))
 
 
 def _is_repeat(last: Scene, options: Mapping[str, object]) -> bool:

@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from typing import Self
 
 from bot.rules.character import Party, Wishes
 from bot.rules.corrections import PERSONALITY
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.scene import Actor
+from bot.rules.scene import NOBODY_IN_PERSON, Actor
 from bot.store import campaigns, journal, parties
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
@@ -34,6 +35,11 @@ class Caller:
     in_private_thread: bool = False
     manages_server: bool = False
     campaign: int | None = None  # the one that the pressed button was drawn for
+
+    @classmethod
+    def nobody(cls, guild: int, channel: int = 0) -> Self:
+        """Stand for the bot, in a change that no press asked for."""
+        return cls(guild, channel, NOBODY_IN_PERSON.user, interaction=None)
 
     @property
     def audience(self) -> int | None:
@@ -86,6 +92,10 @@ async def take_seat(rows: Rows, caller: Caller, campaign: Campaign | None = None
     if campaign is None:
         raise Refusal(SeatReason.NO_CAMPAIGN)
     return seated(caller, campaign, await parties.get(rows, campaign.id))
+
+
+async def nobodys_seat(rows: Rows, campaign: Campaign) -> Seat:
+    return Seat(campaign, await parties.get(rows, campaign.id), NOBODY_IN_PERSON)
 
 
 def seated(caller: Caller, campaign: Campaign, party: Party) -> Seat:
