@@ -62,6 +62,7 @@ class Feature(commands.Cog):
         except Refusal:
             return None
 
+    # A command can name these in `app_commands.autocomplete`, which passes its cog as `self`.
     async def suggest_foes(self, interaction: discord.Interaction, typed: str) -> Choices:
         try:
             known = await self.table.creatures.bestiary(caller_of(interaction))

@@ -1,6 +1,5 @@
 """The /battle commands."""
 
-import discord
 from discord import app_commands
 
 from bot.rules import names
@@ -12,7 +11,7 @@ from bot.rules.battle.units import Kind, Side
 from bot.rules.character import MAX_NAME
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import Action, Terrain
-from bot.ui.feature import Choices, Feature, choices, command
+from bot.ui.feature import Feature, choices, command
 from bot.ui.press import Press
 from cogs.battle.view import BattleView
 
@@ -42,6 +41,9 @@ class BattleCog(Feature):
         who="Only these characters, like Aldric, Esk (default: the whole party)",
     )
     @app_commands.choices(terrain=choices(Terrain))
+    @app_commands.autocomplete(
+        foes=Feature.suggest_foes, allies=Feature.suggest_foes, who=Feature.suggest_characters
+    )
     @command
     async def start(
         self,
@@ -82,6 +84,7 @@ class BattleCog(Feature):
         ac="Its AC (default: the stat block's)",
         hp="The hit points of one stand (default: one creature's)",
     )
+    @app_commands.autocomplete(creatures=Feature.suggest_foes)
     @command
     async def unit(
         self,
@@ -114,13 +117,3 @@ class BattleCog(Feature):
             units = {unit.name: unit.id for unit in record.scene.units}
             action = figures.but(unit=names.pick(name, units, "unit"))
         await self.play_as_gm(press, record.id, record.prompt, action)
-
-    @start.autocomplete("foes")
-    @start.autocomplete("allies")
-    @unit.autocomplete("creatures")
-    async def _creatures(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_foes(interaction, typed)
-
-    @start.autocomplete("who")
-    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_characters(interaction, typed)

@@ -3,7 +3,6 @@
 import asyncio
 from typing import Any, Literal
 
-import discord
 from discord import app_commands
 
 from bot.rules.chase.course import Course, Cover
@@ -19,7 +18,7 @@ from bot.rules.scene import Situation, Terrain
 from bot.table.seat import reading_a_button
 from bot.ui.address import Route
 from bot.ui.card import Button, Card, Tone
-from bot.ui.feature import Choices, Feature, button, choices, command, heavy
+from bot.ui.feature import Feature, button, choices, command, heavy
 from bot.ui.press import Press
 from bot.ui.text import md
 from cogs.chase import forecast
@@ -77,6 +76,7 @@ class ChaseCog(Feature):
     @chase.command()
     @app_commands.describe(helpers="Whether there are people at hand for a search party", **_ANY)
     @app_commands.choices(terrain=choices(Terrain))
+    @app_commands.autocomplete(foes=Feature.suggest_foes, who=Feature.suggest_characters)
     @command
     async def pursuit(
         self,
@@ -92,6 +92,7 @@ class ChaseCog(Feature):
     @chase.command()
     @app_commands.describe(**_ANY)
     @app_commands.choices(terrain=choices(Terrain))
+    @app_commands.autocomplete(foes=Feature.suggest_foes, who=Feature.suggest_characters)
     @command
     async def evasion(
         self,
@@ -112,6 +113,12 @@ class ChaseCog(Feature):
         **_IN_FEET,
     )
     @app_commands.choices(terrain=choices(Terrain), ground=choices(Ground), cover=choices(Cover))
+    @app_commands.autocomplete(
+        foes=Feature.suggest_foes,
+        mount=Feature.suggest_foes,
+        foe_mount=Feature.suggest_foes,
+        who=Feature.suggest_characters,
+    )
     @command
     async def footrace(
         self,
@@ -159,6 +166,7 @@ class ChaseCog(Feature):
         ground=choices(ground for ground in Ground if not ground.ridden),
         cover=choices(Cover),
     )
+    @app_commands.autocomplete(foes=Feature.suggest_foes, who=Feature.suggest_characters)
     @command
     async def breakaway(
         self,
@@ -183,6 +191,7 @@ class ChaseCog(Feature):
     @chase.command()
     @app_commands.describe(gap=_GAP, **_IN_FEET)
     @app_commands.choices(terrain=choices(Terrain), cover=choices(Cover))
+    @app_commands.autocomplete(foes=Feature.suggest_foes, who=Feature.suggest_characters)
     @command
     async def dash(
         self,
@@ -209,6 +218,7 @@ class ChaseCog(Feature):
         **_BY_DISTANCE,
     )
     @app_commands.choices(terrain=choices(Terrain))
+    @app_commands.autocomplete(foes=Feature.suggest_foes, who=Feature.suggest_characters)
     @command
     async def overland(
         self,
@@ -228,6 +238,7 @@ class ChaseCog(Feature):
 
     @chase.command()
     @app_commands.describe(foes="Like 4 goblins and a wolf, or 3 CR 2")
+    @app_commands.autocomplete(foes=Feature.suggest_foes)
     @command
     @heavy
     async def odds(self, press: Press, foes: str) -> Card:
@@ -238,27 +249,6 @@ class ChaseCog(Feature):
             seat.actor.must_be_gm()
         situation = Situation(foes=(await self.table.creatures.bestiary(press.caller)).read(foes))
         return await asyncio.to_thread(forecast.card, seat.party, situation, settings)
-
-    @pursuit.autocomplete("foes")
-    @evasion.autocomplete("foes")
-    @footrace.autocomplete("foes")
-    @footrace.autocomplete("mount")
-    @footrace.autocomplete("foe_mount")
-    @breakaway.autocomplete("foes")
-    @dash.autocomplete("foes")
-    @overland.autocomplete("foes")
-    @odds.autocomplete("foes")
-    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_foes(interaction, typed)
-
-    @pursuit.autocomplete("who")
-    @evasion.autocomplete("who")
-    @footrace.autocomplete("who")
-    @breakaway.autocomplete("who")
-    @dash.autocomplete("who")
-    @overland.autocomplete("who")
-    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_characters(interaction, typed)
 
     @button(Route.CHASE)
     async def _give_chase(self, press: Press) -> Card | None:

@@ -44,6 +44,7 @@ class CheckCog(Feature):
 
     @check.command()
     @app_commands.describe(**_PARTY)
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def group(
         self,
@@ -60,6 +61,7 @@ class CheckCog(Feature):
 
     @check.command()
     @app_commands.describe(successes=_SUCCESSES, **_PARTY)
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def collected(
         self,
@@ -84,6 +86,7 @@ class CheckCog(Feature):
         against="The modifier of a rival who races for the same successes",
         **_PARTY,
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def extended(
         self,
@@ -112,6 +115,7 @@ class CheckCog(Feature):
         using="The best modifier (navigating), the worst (sneaking) or all merged (rowing)",
         **_PARTY,
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def party(
         self,
@@ -134,6 +138,7 @@ class CheckCog(Feature):
         significant="How many significant helpers there are, besides any who press Help",
         **_ANY,
     )
+    @app_commands.autocomplete(character=Feature.suggest_characters)
     @command
     async def teamwork(
         self,
@@ -159,6 +164,7 @@ class CheckCog(Feature):
 
     @check.command()
     @app_commands.describe(character="Who rolls (default: your only character)", **_ANY)
+    @app_commands.autocomplete(character=Feature.suggest_characters)
     @command
     async def one(
         self,
@@ -182,15 +188,6 @@ class CheckCog(Feature):
     @one.autocomplete("skill")
     async def _skills(self, interaction: discord.Interaction, typed: str) -> Choices:
         return choices(request.complete(typed[: request.MAX_TYPED]))
-
-    @group.autocomplete("who")
-    @collected.autocomplete("who")
-    @extended.autocomplete("who")
-    @party.autocomplete("who")
-    @teamwork.autocomplete("character")
-    @one.autocomplete("character")
-    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_characters(interaction, typed)
 
     async def _ask(
         self,

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import discord
 from discord import app_commands
 
 from bot.rules import entry, names
@@ -26,7 +25,7 @@ from bot.table.scenes import PlayReason
 from bot.table.seat import reading_a_button
 from bot.ui.address import Route
 from bot.ui.card import Card, Form, Tone, say
-from bot.ui.feature import Choices, Feature, button, choices, command, form
+from bot.ui.feature import Feature, button, choices, command, form
 from bot.ui.painter import stage_of
 from bot.ui.press import Press
 from bot.ui.stage import Stage
@@ -64,6 +63,9 @@ class EncounterCog(Feature):
         who="Only these characters, like Aldric, Esk (default: the whole party)",
     )
     @app_commands.choices(terrain=choices(Terrain))
+    @app_commands.autocomplete(
+        foes=Feature.suggest_foes, hidden=Feature.suggest_foes, who=Feature.suggest_characters
+    )
     @command
     async def start(
         self,
@@ -94,6 +96,7 @@ class EncounterCog(Feature):
         stakes="What the foes win if the party runs (default: show my suggestion)",
         character="Make it this character's own stake, which opens each of their turns",
     )
+    @app_commands.autocomplete(character=Feature.suggest_characters)
     @command
     async def stakes(
         self, press: Press, stakes: str | None = None, character: str | None = None
@@ -140,6 +143,7 @@ class EncounterCog(Feature):
         skill="The skill that they have set up",
     )
     @app_commands.choices(skill=choices(skill.label for skill in Skill))
+    @app_commands.autocomplete(character=Feature.suggest_characters)
     @command
     async def initiative(
         self, press: Press, character: str | None = None, skill: str | None = None
@@ -158,6 +162,7 @@ class EncounterCog(Feature):
 
     @encounter.command()
     @app_commands.describe(order="From the front, like Aldric + Esk, Brenna, Corin. Or none")
+    @app_commands.autocomplete(order=Feature.suggest_characters)
     @command
     async def order(self, press: Press, order: str | None = None) -> Card | None:
         """Show or save the party's marching order"""
@@ -207,18 +212,6 @@ class EncounterCog(Feature):
         caught = md("💥 The spell catches **{foes}**.", foes=counted(blast.caught, "nearby foe"))
         working = md("-# {working}", working=blast.working)
         await press.public(say(lines(caught, risk if reckless else None, working)))
-
-    @start.autocomplete("foes")
-    @start.autocomplete("hidden")
-    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_foes(interaction, typed)
-
-    @start.autocomplete("who")
-    @stakes.autocomplete("character")
-    @initiative.autocomplete("character")
-    @order.autocomplete("order")
-    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_characters(interaction, typed)
 
     @button(Route.FIGHT)
     async def _fight(self, press: Press) -> None:

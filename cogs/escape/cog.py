@@ -1,12 +1,11 @@
 """The /escape command."""
 
-import discord
 from discord import app_commands
 
 from bot.rules.escape.scene import Escape
 from bot.rules.scene import Terrain
 from bot.ui.address import Route
-from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.ui.feature import Feature, button, choices, command
 from bot.ui.press import Press
 from cogs.escape.view import EscapeView
 
@@ -24,6 +23,7 @@ class EscapeCog(Feature):
         terrain="Where this is, for the story",
     )
     @app_commands.choices(terrain=choices(Terrain))
+    @app_commands.autocomplete(foes=Feature.suggest_foes)
     @command
     async def propose(
         self,
@@ -34,10 +34,6 @@ class EscapeCog(Feature):
     ) -> None:
         """Propose that the party flees. It counts as your vote"""
         await self.open_scene(press, Escape, foes, terrain, stakes=stakes)
-
-    @propose.autocomplete("foes")
-    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_foes(interaction, typed)
 
     @button(Route.PROPOSE)
     async def _propose_by_button(self, press: Press) -> None:

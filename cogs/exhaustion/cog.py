@@ -63,6 +63,7 @@ class ExhaustionCog(Feature):
             app_commands.Choice(name=f"{e}: {like}", value=e.value) for e, like in _EFFORTS.items()
         ]
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def exert(
         self,
@@ -90,6 +91,7 @@ class ExhaustionCog(Feature):
 
     @exhaustion.command()
     @app_commands.describe(kind="A breather is ten minutes", who=_WHO)
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def rest(self, press: Press, kind: Rest, who: str | None = None) -> None:
         """Give the party a breather, a short rest or a long rest (GM only)"""
@@ -101,6 +103,7 @@ class ExhaustionCog(Feature):
         strenuous="They are fighting or swimming hard, which halves the time",
         fall="Feet fallen into the water, which calls for a save",
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def breath(
         self, press: Press, who: str | None = None, strenuous: bool = False, fall: int | None = None
@@ -115,6 +118,7 @@ class ExhaustionCog(Feature):
         water="Portions drunk (default: all that is owed, unless you give food)",
         food="Extra portions eaten (default: all that is owed, unless you give water)",
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def supplies(
         self,
@@ -137,6 +141,7 @@ class ExhaustionCog(Feature):
         intoxication="Level of intoxication",
         poisoned="Poisoned by something other than drink",
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def correct(
         self,
@@ -155,6 +160,7 @@ class ExhaustionCog(Feature):
 
     @exhaustion.command(name="status")
     @app_commands.describe(who=_WHO, post="Post it for everyone to see")
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def show(self, press: Press, who: str | None = None, post: bool = False) -> Card | None:
         """Show each character's gauges and conditions, and what they do"""
@@ -172,15 +178,6 @@ class ExhaustionCog(Feature):
         if (kind := press.text("kind")) not in get_args(Rest):
             raise Refusal(SeatReason.GARBLED)
         await self.open_scene(press, Resting, after=press.number("after"), rest=kind)
-
-    @exert.autocomplete("who")
-    @rest.autocomplete("who")
-    @breath.autocomplete("who")
-    @supplies.autocomplete("who")
-    @correct.autocomplete("who")
-    @show.autocomplete("who")
-    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_characters(interaction, typed)
 
     @exert.autocomplete("load")
     @correct.autocomplete("load")

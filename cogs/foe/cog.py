@@ -20,6 +20,7 @@ class FoeCog(Feature):
     @app_commands.describe(
         name="A creature of the SRD or of this campaign (default: list your own)"
     )
+    @app_commands.autocomplete(name=Feature.suggest_foes)
     @command
     async def show(self, press: Press, name: str | None = None) -> Card:
         """Show a stat block, only to you"""
@@ -97,10 +98,6 @@ class FoeCog(Feature):
         creature = await self.table.creatures.remove(press.caller, name)
         settings = (await self.table.campaigns.seat(press.caller)).campaign.settings
         return block.card(creature, settings, md("Removed. Here it is one last time."))
-
-    @show.autocomplete("name")
-    async def _any(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_foes(interaction, typed)
 
     @remove.autocomplete("name")
     async def _own(self, interaction: discord.Interaction, typed: str) -> Choices:

@@ -40,6 +40,11 @@ class MoraleCog(Feature):
         force="Who must save even if the rules would spare them, or everyone",
         excuse="Who need not save",
     )
+    @app_commands.autocomplete(
+        foes=Feature.suggest_foes,
+        force=Feature.suggest_characters,
+        excuse=Feature.suggest_characters,
+    )
     @command
     async def fear(
         self,
@@ -93,6 +98,7 @@ class MoraleCog(Feature):
     @app_commands.describe(
         who=_WHO, calm="End everyone's fear with no roll, as its source is gone (GM only)"
     )
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def recover(self, press: Press, who: str | None = None, calm: bool = False) -> None:
         """Let the frightened save again"""
@@ -109,6 +115,7 @@ class MoraleCog(Feature):
 
     @morale.command()
     @app_commands.describe(who=_WHO)
+    @app_commands.autocomplete(who=Feature.suggest_characters)
     @command
     async def drink(self, press: Press, who: str | None = None) -> None:
         """Buy a round for the table"""
@@ -127,18 +134,7 @@ class MoraleCog(Feature):
     async def _another(self, press: Press) -> None:
         await self.open_scene(press, Drinking, after=press.number("after"))
 
-    @fear.autocomplete("foes")
-    async def _foes(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_foes(interaction, typed)
-
     @check.autocomplete("foes")
     async def _foes_or_retainers(self, interaction: discord.Interaction, typed: str) -> Choices:
         ours = choices(names.resembling(typed, ["Retainers"]))
         return [*ours, *await self.suggest_foes(interaction, typed)][:MAX_OPTIONS]
-
-    @fear.autocomplete("force")
-    @fear.autocomplete("excuse")
-    @recover.autocomplete("who")
-    @drink.autocomplete("who")
-    async def _who(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await self.suggest_characters(interaction, typed)
