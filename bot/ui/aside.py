@@ -10,7 +10,7 @@ from bot.rules.character import Character
 from bot.rules.names import listed
 from bot.rules.rolls.actions import RollMine
 from bot.rules.scene import Action, Actor, Event
-from bot.ui import rolling
+from bot.ui import roll_forms, rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.roster import sheet_changes, toll
 from bot.ui.scenery import Summons, calls, casting, one_at_a_time, still_owing
@@ -133,7 +133,7 @@ class AsideView(SceneView[A]):
         return Recap(self.heading(stage), _texts(story), _texts(self.confided(stage)))
 
     def ask(self, stage: Stage[A], actor: Actor, values: Mapping[str, str]) -> Form | Card:
-        return rolling.ask(stage, actor, values, self.labels)
+        return roll_forms.ask(stage, actor, values, self.labels)
 
     def recount(self, event: Event) -> Markdown | None:
         match event:

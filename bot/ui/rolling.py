@@ -1,16 +1,12 @@
-"""How a round of rolls looks, in any scene: its lines, buttons, forms and GM's controls."""
+"""How a round of rolls looks, in any scene: its lines, buttons and GM's controls."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
 
-from bot.rules import typed_dice
 from bot.rules.character import Character
 from bot.rules.d20 import Check, Edge, signed
 from bot.rules.foes import Foes
 from bot.rules.names import listed
-from bot.rules.refusal import Refusal
 from bot.rules.rolls.actions import (
     DCSet,
     DeathRuled,
@@ -20,27 +16,22 @@ from bot.rules.rolls.actions import (
     Reconsidered,
     RollForTheRest,
     RollMine,
-    RollOne,
     RuleOnDeath,
     SecondChance,
-    SetDC,
 )
 from bot.rules.rolls.round import Call, Rolled
-from bot.rules.rolls.scene import Rolling, RoundReason
-from bot.rules.scene import MAX_WORDS, Actor, Event
+from bot.rules.rolls.scene import Rolling
+from bot.rules.scene import Actor, Event
 from bot.rules.value import remembered
-from bot.table.seat import SeatReason
 from bot.ui import text
-from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField, TickField
-from bot.ui.roster import INSPIRED, inspiration
+from bot.ui.card import Block, Button, Menu
+from bot.ui.roster import INSPIRED
 from bot.ui.scenery import Summons
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, clip, join, lines, md, plain
+from bot.ui.text import Markdown, clip, join, lines, md
 
 # What a scene calls each purpose that it rolls for, and each way that is more than a skill.
 Labels = Mapping[str, str]
-
-MORE, DC = "more", "dc"
 
 # A second chance takes up to five of a message's forty components.
 _CHANCES_SHOWN = 2
@@ -174,7 +165,7 @@ def buttons(stage: Stage[Any]) -> list[Button]:
         return [Button("Go on", stage.play(GoOn()), "primary")]
     if not scene.owed(stage.party):
         return []
-    return [Button("Roll", stage.play(RollMine()), "primary"), Button("More", stage.ask(MORE))]
+    return [Button("Roll", stage.play(RollMine()), "primary"), Button("More", stage.ask("more"))]
 
 
 def second_chances(stage: Stage[Any], rolls: Sequence[Rolled]) -> list[Block]:
@@ -184,7 +175,7 @@ def second_chances(stage: Stage[Any], rolls: Sequence[Rolled]) -> list[Block]:
 def controls(stage: Stage[Any], gm: Actor) -> list[Button]:
     scene: Rolling = stage.scene
     rest = Button("Roll for everyone left", stage.play(RollForTheRest()), "primary")
-    dc = Button("Change a DC", stage.ask(DC))
+    dc = Button("Change a DC", stage.ask("dc"))
     has_dc = not scene.over and bool(scene.dcs(stage.party))
     return [rest] * scene.allows(stage.party, gm, RollForTheRest()) + [dc] * has_dc
 
@@ -196,67 +187,6 @@ def edges(stage: Stage[Any], gm: Actor) -> list[Menu]:
         for roller, name in stage.scene.rollers(stage.party).items()
     ]
     return stage.menus("Advantage on the next roll…", gm, grants)
-
-
-def more(stage: Stage[Any], actor: Actor, values: Mapping[str, str], labels: Labels) -> Form | Card:
-    """Open the form for a roll, first asking which if the actor could make several."""
-    scene: Rolling = stage.scene
-    party = stage.party
-    scene.must_take_part(party, actor)
-    mine = [c for c in scene.owed(party) if not c.character or actor.may_act_for(c.character)]
-    if "roller" in values:
-        meant = values["roller"], values.get("purpose")
-        mine = [call for call in mine if (str(call.roller), call.purpose) == meant]
-    if len(mine) == 1:
-        return _form(stage, mine[0], labels)
-    if mine:
-        options = [
-            Option(
-                f"{call.name}: {labels[call.purpose]}",
-                urlencode({"roller": call.roller, "purpose": call.purpose}),
-            )
-            for call in mine
-        ]
-        return Card([Menu("Whose roll?", stage.ask(MORE), options)])
-    open_to_change = [
-        rolled
-        for rolled in scene.made(party)
-        if (roller := party.find(rolled.roller))
-        and actor.may_act_for(roller)
-        and rolled.chances(roller, scene.settings)
-    ]
-    if not open_to_change:
-        raise Refusal(RoundReason.NOTHING_OWED)
-    return Card(second_chances(stage, open_to_change))
-
-
-def ask(stage: Stage[Any], actor: Actor, values: Mapping[str, str], labels: Labels) -> Form | Card:
-    match values.get("for") or values.get("do"):
-        case "more":
-            return more(stage, actor, values, labels)
-        case "dc":
-            return dc_form(stage, actor, labels)
-    raise Refusal(SeatReason.GARBLED)
-
-
-def dc_form(stage: Stage[Any], actor: Actor, labels: Labels) -> Form:
-    dcs: dict[str, int] = stage.scene.dcs(stage.party)
-    asked = [call.purpose for call in stage.scene.calls(stage.party) if call.purpose in dcs]
-    action = SetDC(purpose=next(iter([*asked, *dcs]), ""))
-    stage.scene.guard(stage.party, actor, action)
-    options = [
-        Option(f"{labels[purpose]} · now {dc}", purpose, chosen=purpose == action.purpose)
-        for purpose, dc in dcs.items()
-    ]
-    note = "It also applies to the rolls already made in this round."
-    return Form(
-        "Change a DC",
-        stage.submit(action),
-        [
-            PickField("purpose", "Which", options),
-            TextField("dc", "New DC", 8, "", note, required=True),
-        ],
-    )
 
 
 def recount(event: Event) -> Markdown | None:
@@ -300,40 +230,3 @@ def _second_chance(stage: Stage[Any], rolled: Rolled) -> list[Block]:
             if scene.allows(stage.party, stage.any_gm, action)
         ],
     ]
-
-
-def _form(stage: Stage[Any], call: Call, labels: Labels) -> Form:
-    scene: Rolling = stage.scene
-    ways = sorted(call.ways.items(), key=lambda way: (way[0] != call.best, -way[1].modifier))
-    options = [
-        Option(
-            labels.get(way) or f"{check.name} {signed(check.modifier)}",
-            way,
-            preview(check, with_dc=True) if way in labels or check.reasons else "",
-            chosen=way == call.best,
-        )
-        for way, check in ways
-    ]
-    own = TextField(
-        "own",
-        "Your own dice",
-        typed_dice.MAX_TYPED,
-        note="The d20's face, or both with advantage or disadvantage. Empty, and I roll.",
-        example="14, or 4 17, or total 23",
-    )
-    bonus = TextField("bonus", "Bonus", typed_dice.MAX_TYPED, example="Guidance, d6 or +2")
-    if call.character is None:
-        bonus = replace(bonus, note="Only for something that helps the whole party.", example="+2")
-    inspire = TickField("inspire", f"Spend {inspiration(scene.settings)} for advantage", False)
-    words = TextField("words", "How do you do it?", MAX_WORDS, note="For the story.", long=True)
-    return Form(
-        f"{call.name}: {labels[call.purpose]}",
-        stage.submit(RollOne(roller=call.roller, purpose=call.purpose)),
-        [
-            PickField("way", "Roll", options) if len(ways) > 1 else plain(preview(ways[0][1])),
-            inspire if scene.may_inspire(call.character) else None,
-            bonus,
-            own if scene.takes_own_dice else None,
-            words,
-        ],
-    )

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bot.rules.chase.scene import Chase
 from bot.rules.scene import Action, Actor, Event
-from bot.ui import rolling
+from bot.ui import roll_forms, rolling
 from bot.ui.card import Block, Button, Card, Divider, Form, Tone
 from bot.ui.render import ROOM, text_length
 from bot.ui.scenery import Summons, calls, left_out, one_at_a_time, still_owing
@@ -91,7 +91,7 @@ class ChaseView(SceneView[C]):
     def ask(self, stage: Stage[C], actor: Actor, values: Mapping[str, str]) -> Form | Card:
         if panel.CARRY in (values.get("for"), values.get("do")):
             return panel.carrying(stage, actor)
-        return rolling.ask(stage, actor, values, wording.ROLLS)
+        return roll_forms.ask(stage, actor, values, wording.ROLLS)
 
     def recap(self, stage: Stage[C]) -> Recap | None:
         return result.recap(stage.scene)

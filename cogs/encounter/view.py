@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bot.rules.encounter.scene import Encounter
 from bot.rules.scene import Actor, Event
-from bot.ui import rolling
+from bot.ui import roll_forms, rolling
 from bot.ui.card import Block, Card, Divider, Form, Tone
 from bot.ui.scenery import (
     calls,
@@ -80,7 +80,7 @@ class EncounterView(SceneView[Encounter]):
             return panel.group(stage, actor, values["troop"])
         if (what := values.get("for") or values.get("do")) in _ASKS:
             return _ASKS[what](stage, actor)
-        return rolling.ask(stage, actor, values, wording.ROLLS)
+        return roll_forms.ask(stage, actor, values, wording.ROLLS)
 
     def recap(self, stage: Stage[Encounter]) -> Recap | None:
         return result.recap(stage.scene)
