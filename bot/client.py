@@ -59,7 +59,7 @@ PERMISSIONS = discord.Permissions(
 )
 
 
-class ClientReason(Reason):
+class _Reason(Reason):
     OUT_OF_DATE = "That command has changed since Discord showed it to you. Please type it again."
 
 
@@ -85,7 +85,7 @@ class _Tree(app_commands.CommandTree["Rearguard"]):
             if isinstance(
                 error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
             ):
-                raise Refusal(ClientReason.OUT_OF_DATE)
+                raise Refusal(_Reason.OUT_OF_DATE)
             raise error
 
         if interaction.type is discord.InteractionType.application_command:

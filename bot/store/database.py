@@ -31,7 +31,7 @@ Clock = Callable[[], float]  # seconds since 1970
 log = logging.getLogger(__name__)
 
 
-class DiskReason(Reason):
+class _Reason(Reason):
     UNSAVED = (
         "I cannot write to my disk, so nothing was saved. Try again in a while,"
         " and tell the bot's host if it goes on."
@@ -125,7 +125,7 @@ class Database:
             if not _is_the_disks(error):
                 raise
             self._note_failing(error)
-            raise Refusal(DiskReason.UNSAVED) from error
+            raise Refusal(_Reason.UNSAVED) from error
         finally:  # a cancelled task too would leave the transaction open
             del self._open_since[transaction]
             await transaction.close(failed=failed)

@@ -30,9 +30,9 @@ from bot.table.campaigns import MAX_CAMPAIGN_NAME, MAX_GMS
 from bot.table.creatures import MAX_CREATURES
 from bot.table.scenes import MAX_RUNNING, MAX_UNFINISHED
 
-FORMAT = "rearguard-campaign"
+_FORMAT = "rearguard-campaign"
 VERSION = 1
-MAX_UNPACKED = 32 * document.MEGABYTE
+_MAX_UNPACKED = 32 * document.MEGABYTE
 
 _GZIP = b"\x1f\x8b"
 # No rule comes near these, and past them one card could take minutes to work out.
@@ -44,7 +44,7 @@ _HOLDING_IDS = frozenset({"player", "user", "gms", "at"})
 UserId = Annotated[int, Field(ge=0, lt=2**63)]
 
 
-class ArchiveReason(Reason):
+class _Reason(Reason):
     NOT_ONE = (
         "That is not a campaign export. Upload the file that `/campaign export` gave."
         " For characters, use `/party import`."
@@ -52,7 +52,7 @@ class ArchiveReason(Reason):
     NEWER = "A newer Rearguard made that export. Ask the bot's host to upgrade this one."
     INVALID = "That export has been changed or damaged, so I restored nothing. See {where}."
     TOO_BIG = (
-        f"This campaign is over the {MAX_UNPACKED // document.MEGABYTE} MB that an export holds."
+        f"This campaign is over the {_MAX_UNPACKED // document.MEGABYTE} MB that an export holds."
         " The bot's host can copy the database instead."
     )
 
@@ -144,19 +144,19 @@ def write(contents: Contents, entries: Iterator[Entry]) -> tuple[bytes, str]:
     head = contents.model_dump_json().removesuffix("}")
     scenes = ",\n".join(entry.model_dump_json() for entry in entries)
     data = f'{head},"scenes":[\n{scenes}\n]}}\n'.encode()
-    if len(data) > MAX_UNPACKED:
-        raise Refusal(ArchiveReason.TOO_BIG)
+    if len(data) > _MAX_UNPACKED:
+        raise Refusal(_Reason.TOO_BIG)
     return (data, "json") if len(data) <= document.MAX_BYTES else (gzip.compress(data), "json.gz")
 
 
 def read(data: bytes) -> Archive:
     """Read and check a file. This is slow for a big one, so call it in a thread."""
     document.require_size(len(data))
-    found = document.parse(_unpacked(data), MAX_UNPACKED)
-    if not isinstance(found, dict) or found.get("format") != FORMAT:
-        raise Refusal(ArchiveReason.NOT_ONE)
+    found = document.parse(_unpacked(data), _MAX_UNPACKED)
+    if not isinstance(found, dict) or found.get("format") != _FORMAT:
+        raise Refusal(_Reason.NOT_ONE)
     if isinstance(found.get("version"), int) and found["version"] > VERSION:
-        raise Refusal(ArchiveReason.NEWER)
+        raise Refusal(_Reason.NEWER)
     with checking("the campaign"):
         scenes = found.pop("scenes")
         _require_modest(found)
@@ -178,22 +178,20 @@ def checking(where: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         field = ".".join(str(part)[:30] for part in error.errors()[0]["loc"][:6])
-        raise Refusal(
-            ArchiveReason.INVALID, where=f"{where}, at {field}" if field else where
-        ) from error
+        raise Refusal(_Reason.INVALID, where=f"{where}, at {field}" if field else where) from error
     except Exception as error:
-        raise Refusal(ArchiveReason.INVALID, where=where) from error
+        raise Refusal(_Reason.INVALID, where=where) from error
 
 
 def _unpacked(data: bytes) -> bytes:
     if data.startswith(_GZIP):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED + 1)
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(_MAX_UNPACKED + 1)
         except (OSError, EOFError, zlib.error):
-            raise Refusal(ArchiveReason.INVALID, where="its compression") from None
-        document.require_size(len(data), MAX_UNPACKED)
+            raise Refusal(_Reason.INVALID, where="its compression") from None
+        document.require_size(len(data), _MAX_UNPACKED)
     if b"{" not in data[:64]:
-        raise Refusal(ArchiveReason.NOT_ONE)
+        raise Refusal(_Reason.NOT_ONE)
     return data
 
 

@@ -12,12 +12,12 @@ from bot.store.database import Database, Rows
 from bot.store.records import SceneRecord
 from bot.table.seat import Caller, Seat, changing, reading_a_button, take_seat
 
-MAX_CAMPAIGNS = 100
+_MAX_CAMPAIGNS = 100
 MAX_CAMPAIGN_NAME = 60
 MAX_GMS = 10
 
 
-class CampaignReason(Reason):
+class _Reason(Reason):
     TAKEN = (
         "{name} already plays in this channel. Use another channel or a thread,"
         " or have its GM unlink or delete it first."
@@ -26,7 +26,7 @@ class CampaignReason(Reason):
         "This server already has a campaign called {name}. Give another `name`, or bring that one"
         " here with `/campaign link`."
     )
-    TOO_MANY = f"A server holds up to {MAX_CAMPAIGNS} campaigns."
+    TOO_MANY = f"A server holds up to {_MAX_CAMPAIGNS} campaigns."
     NOT_IN_CHARGE = "Only a GM of {name}, or someone with Manage Server, can do that."
     NONE_TO_LINK = "You are not the GM of any campaign here. `/campaign start` begins one."
     WHICH = "Which campaign? Give `campaign`: {options}."
@@ -85,7 +85,7 @@ class Campaigns:
         async with self._database.writing(caller.guild) as rows:
             campaign = next((c for c in await campaigns.every(rows) if c.id == campaign_id), None)
             if campaign is None:
-                raise Refusal(CampaignReason.DELETED)
+                raise Refusal(_Reason.DELETED)
             _require_charge(caller, campaign)
         running = await dissolve(self._database, caller.guild, campaign_id)
         await self._database.shred()
@@ -95,9 +95,9 @@ class Campaigns:
         async with changing(self._database, caller) as rows:
             mine = {campaign.name: campaign for campaign in await _linkable(rows, caller)}
             if not mine:
-                raise Refusal(CampaignReason.NONE_TO_LINK)
+                raise Refusal(_Reason.NONE_TO_LINK)
             if name is None and len(mine) > 1:
-                raise Refusal(CampaignReason.WHICH, options=names.options(list(mine)))
+                raise Refusal(_Reason.WHICH, options=names.options(list(mine)))
             campaign = names.pick(name or next(iter(mine)), mine, "campaign of yours")
             if (current := await campaigns.at(rows, channel)) and current != campaign:
                 await _require_releasable(rows, caller, current, channel)
@@ -107,7 +107,7 @@ class Campaigns:
     async def unlink(self, caller: Caller, channel: int) -> Campaign:
         async with changing(self._database, caller) as rows:
             if (campaign := await campaigns.at(rows, channel)) is None:
-                raise Refusal(CampaignReason.NOT_LINKED)
+                raise Refusal(_Reason.NOT_LINKED)
             await _require_releasable(rows, caller, campaign, channel)
             await campaigns.unlink(rows, channel)
             return await _save(rows, caller, campaign)
@@ -118,9 +118,9 @@ class Campaigns:
             _require_charge(caller, campaign)
             gms = [other for other in campaign.gms if other != user] + [user] * gm
             if campaign.gms and not gms:
-                raise Refusal(CampaignReason.LAST_GM)
+                raise Refusal(_Reason.LAST_GM)
             if len(gms) > MAX_GMS:
-                raise Refusal(CampaignReason.TOO_MANY_GMS)
+                raise Refusal(_Reason.TOO_MANY_GMS)
             return await _save(rows, caller, campaign.but(gms=gms))
 
     async def configure(
@@ -156,10 +156,10 @@ async def found(rows: Rows, caller: Caller, name: str, settings: Settings) -> Ca
     name = names.tidy(name, "campaign's name", MAX_CAMPAIGN_NAME, required=True)
     await _require_free(rows, caller)
     existing = await campaigns.every(rows)
-    if len(existing) >= MAX_CAMPAIGNS:
-        raise Refusal(CampaignReason.TOO_MANY)
+    if len(existing) >= _MAX_CAMPAIGNS:
+        raise Refusal(_Reason.TOO_MANY)
     if any(other.name.casefold() == name.casefold() for other in existing):
-        raise BadInput(CampaignReason.NAME_TAKEN, name=name)
+        raise BadInput(_Reason.NAME_TAKEN, name=name)
     campaign = Campaign(id=await rows.next_id(), name=name, gms=(caller.user,), settings=settings)
     await _save(rows, caller, campaign)
     await campaigns.link(rows, caller.channel, campaign.id)
@@ -177,10 +177,10 @@ async def dissolve(database: Database, guild: int, campaign_id: int) -> list[Sce
 
 async def _require_free(rows: Rows, caller: Caller) -> None:
     if here := await campaigns.at(rows, caller.channel):
-        raise Refusal(CampaignReason.TAKEN, name=here.name)
+        raise Refusal(_Reason.TAKEN, name=here.name)
     # A thread has no link of its own, but its parent's campaign may have a card open in it.
     if await scenes.running_in(rows, caller.channel):
-        raise Refusal(CampaignReason.MID_SCENE)
+        raise Refusal(_Reason.MID_SCENE)
 
 
 async def _save(rows: Rows, caller: Caller, campaign: Campaign) -> Campaign:
@@ -199,10 +199,10 @@ def _in_charge(caller: Caller, campaign: Campaign) -> bool:
 
 def _require_charge(caller: Caller, campaign: Campaign) -> None:
     if not _in_charge(caller, campaign):
-        raise Refusal(CampaignReason.NOT_IN_CHARGE, name=campaign.name)
+        raise Refusal(_Reason.NOT_IN_CHARGE, name=campaign.name)
 
 
 async def _require_releasable(rows: Rows, caller: Caller, campaign: Campaign, channel: int) -> None:
     _require_charge(caller, campaign)
     if await scenes.running_in(rows, channel):
-        raise Refusal(CampaignReason.MID_SCENE)
+        raise Refusal(_Reason.MID_SCENE)

@@ -13,7 +13,7 @@ from bot.table.seat import Caller, Seat, changing, take_seat
 MAX_CREATURES = 100
 
 
-class CreatureReason(Reason):
+class _Reason(Reason):
     TOO_MANY = f"A campaign keeps up to {MAX_CREATURES} creatures. `/foe remove` makes room."
 
 
@@ -41,7 +41,7 @@ class Creatures:
             kept = {names.key(creature.name): creature for creature in await _own(rows, seat)}
             was = kept.get(names.key(typed["name"]))
             if was is None and len(kept) >= MAX_CREATURES:
-                raise Refusal(CreatureReason.TOO_MANY)
+                raise Refusal(_Reason.TOO_MANY)
             creature = homebrew.create(typed, was)
             await creatures.save(rows, seat.campaign.id, creature)
             await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)

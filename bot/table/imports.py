@@ -12,11 +12,11 @@ from bot.table.commit import commit_party
 from bot.table.parties import own, require_right_to_assign
 from bot.table.seat import Caller, Seat, changing, take_seat
 
-MAX_PREVIEWS = 20  # for each user of a campaign
+_MAX_PREVIEWS = 20  # for each user of a campaign
 PREVIEW_SECONDS = 24 * 3600
 
 
-class PreviewReason(Reason):
+class _Reason(Reason):
     GONE = "That preview has been saved or cancelled, or is over a day old. Upload the file again."
     OUTDATED = "Someone of that name has joined since the preview. Upload the file again."
     NOT_YOURS = (
@@ -53,7 +53,7 @@ class Imports:
             importing.joined(seat.party, arrivals)  # to refuse now what could not be saved
             upload = upload.but(previewed=[arrival.updates for arrival in arrivals])
             preview_id = await previews.add(
-                rows, seat.campaign.id, caller.user, upload, MAX_PREVIEWS
+                rows, seat.campaign.id, caller.user, upload, _MAX_PREVIEWS
             )
             await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
             return Preview(preview_id, source, seat, arrivals)
@@ -66,13 +66,13 @@ class Imports:
             seat = await take_seat(rows, caller)
             upload = await previews.take(rows, seat.campaign.id, caller.user, preview_id)
             if upload is None:
-                raise Refusal(PreviewReason.GONE)
+                raise Refusal(_Reason.GONE)
             arrivals = await _arrivals(rows, seat, upload, manner)
             if any(
                 a.updates not in (None, shown)
                 for a, shown in zip(arrivals, upload.previewed, strict=True)
             ):
-                raise Refusal(PreviewReason.OUTDATED)
+                raise Refusal(_Reason.OUTDATED)
             party = importing.joined(seat.party, arrivals)
             await parties.next_id(rows, seat.campaign.id, sum(a.was is None for a in arrivals))
             await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
@@ -85,7 +85,7 @@ class Imports:
         async with self._database.writing(caller.guild) as rows:
             seat = await take_seat(rows, caller)
             if await previews.take(rows, seat.campaign.id, caller.user, preview_id) is None:
-                raise Refusal(PreviewReason.GONE)
+                raise Refusal(_Reason.GONE)
 
 
 async def _arrivals(rows: Rows, seat: Seat, upload: Upload, manner: Manner) -> list[Arrival]:
@@ -95,5 +95,5 @@ async def _arrivals(rows: Rows, seat: Seat, upload: Upload, manner: Manner) -> l
         upload, seat.party, seat.actor, seat.campaign.settings, manner, first_id
     )
     if not any(arrival.now for arrival in found):
-        raise Refusal(PreviewReason.NOT_YOURS, name=found[0].sheet.name)
+        raise Refusal(_Reason.NOT_YOURS, name=found[0].sheet.name)
     return found

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-SOMEONE = "Someone"
-ERASED = "(erased)"
+_SOMEONE = "Someone"
+_ERASED = "(erased)"
 
 _TYPED = frozenset({"words", "stakes", "loss", "about"})
 _NAMING = frozenset(
@@ -48,8 +48,8 @@ class Redaction:
             gone = [str(self.user)] * (key == "ballots")
             return {k: self._field(stored, k) for k in stored if k not in gone}
         if key in _TYPED and stored in self.words:
-            return ERASED
-        return SOMEONE if key in _NAMING and stored in self.names else stored
+            return _ERASED
+        return _SOMEONE if key in _NAMING and stored in self.names else stored
 
     def _field(self, stored: dict[str, JsonValue], key: str) -> JsonValue:
         # Only the detail of who is carried is a name. The others are codes.

@@ -18,7 +18,7 @@ _AT_ONCE = 2
 _MOST_WAITING = 20
 
 
-class UploadReason(Reason):
+class _Reason(Reason):
     UNFETCHED = "Discord did not hand me that file. Nothing has changed, so upload it again."
     BUSY = "I am reading a lot of files just now. Try again in a minute."
 
@@ -32,7 +32,7 @@ class Uploads:
         """Fetch a file, and parse it in a thread so that other tables play on."""
         require_size(file.size)
         if self._under_way >= _AT_ONCE + _MOST_WAITING:
-            raise Refusal(UploadReason.BUSY)
+            raise Refusal(_Reason.BUSY)
         self._under_way += 1
         try:
             async with self._turns:
@@ -46,4 +46,4 @@ async def _fetch(file: discord.Attachment) -> bytes:
         async with asyncio.timeout(_SECONDS_TO_FETCH):
             return await file.read()
     except (discord.HTTPException, aiohttp.ClientError, OSError):
-        raise Refusal(UploadReason.UNFETCHED) from None
+        raise Refusal(_Reason.UNFETCHED) from None

@@ -12,7 +12,7 @@ from bot.ui.text import Markdown, lines, md, plain, working
 from cogs.battle import orders
 from cogs.battle.wording import MARKS, SIDES, WINNERS
 
-UNIT = "unit"
+_UNIT = "unit"
 
 _CHANCES_SHOWN = 6
 _MUSTERING = md(
@@ -43,7 +43,7 @@ def blocks(stage: Stage[Battle], gm: Actor) -> list[Block]:
         ),
         stage.buttons(gm, steps, "primary"),
         *(
-            Menu("Change a unit…", stage.ask(UNIT), picks[n : n + MAX_OPTIONS])
+            Menu("Change a unit…", stage.ask(_UNIT), picks[n : n + MAX_OPTIONS])
             for n in range(0, len(picks), MAX_OPTIONS)
         ),
         stage.menu("Score an objective…", gm, awards),

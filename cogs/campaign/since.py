@@ -8,7 +8,7 @@ from itertools import pairwise
 from bot.rules import entry
 from bot.rules.refusal import BadInput, Reason
 
-MONTHS = (
+_MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
@@ -22,7 +22,7 @@ _AGO = re.compile(
 )
 
 
-class SinceReason(Reason):
+class _Reason(Reason):
     UNREAD = "I can't read “{typed}” as a date. Type it like 2026-03-14, 14 March or 2 weeks ago."
     AMBIGUOUS = "“{typed}” could be {one} or {other}. Type the month's name."
     FUTURE = "{day} has not come yet."
@@ -37,9 +37,9 @@ def read(typed: str, now: int) -> int:
     try:
         day = _relative(line, today) or _named(line, today) or _in_figures(line, today, typed)
     except (ValueError, OverflowError):
-        raise BadInput(SinceReason.UNREAD, typed=typed.strip()) from None
+        raise BadInput(_Reason.UNREAD, typed=typed.strip()) from None
     if day > today + timedelta(1):  # it is tomorrow already, east of Greenwich
-        raise BadInput(SinceReason.FUTURE, day=spelt(day))
+        raise BadInput(_Reason.FUTURE, day=spelt(day))
     return int(datetime.combine(min(day, today), time(), UTC).timestamp())
 
 
@@ -50,7 +50,7 @@ def last_session(times: Sequence[int]) -> int:
 
 
 def spelt(day: date) -> str:
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
 
 
 def _relative(line: str, today: date) -> date | None:
@@ -69,7 +69,7 @@ def _named(line: str, today: date) -> date | None:
     if not (words := re.findall("[a-z]+", line)):
         return None
     [word] = words
-    [month] = (n for n, name in enumerate(MONTHS, 1) if name.lower().startswith(word))
+    [month] = (n for n, name in enumerate(_MONTHS, 1) if name.lower().startswith(word))
     numbers = [int(n) for n in re.findall("[0-9]+", line)]
     years, days = [n for n in numbers if n > 31], [n for n in numbers if n <= 31]
     if len(days) == 2 and not years:  # 14 Mar 26
@@ -87,7 +87,7 @@ def _in_figures(line: str, today: date, typed: str) -> date:
     orders = {(month, day) for month, day in ((first, second), (second, first)) if month <= 12}
     days = sorted(_latest(year, month, day, today) for month, day in orders)
     if len(days) == 2:
-        raise BadInput(SinceReason.AMBIGUOUS, typed=typed, one=spelt(days[0]), other=spelt(days[1]))
+        raise BadInput(_Reason.AMBIGUOUS, typed=typed, one=spelt(days[0]), other=spelt(days[1]))
     [only] = days
     return only
 

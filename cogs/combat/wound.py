@@ -61,7 +61,7 @@ class WoundView(AsideView[OldWound]):
     def panel(self, stage: Stage[OldWound], gm: Actor) -> Sequence[Block]:
         bearer = stage.scene.patient(stage.party)
         wound = bearer.wound if bearer else None
-        return [md("{terms}{left}", terms=terms(wound), left=blood_left(wound)) if wound else None]
+        return [md("{terms}{left}", terms=terms(wound), left=_blood_left(wound)) if wound else None]
 
     def recap(self, stage: Stage[OldWound]) -> Recap | None:
         return None
@@ -84,7 +84,7 @@ def terms(wound: Wound, *, dc: bool = True) -> str:
     )
 
 
-def blood_left(wound: Wound) -> Markdown:
+def _blood_left(wound: Wound) -> Markdown:
     return (
         md(" They collapse on losing {hp} more.", hp=wound.hp - wound.bled) if wound.hp else md("")
     )

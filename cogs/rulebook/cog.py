@@ -12,7 +12,7 @@ from bot.ui.press import Press
 from bot.ui.text import md
 from cogs.rulebook import pages
 
-TOPIC = "rules"
+_TOPIC = "rules"
 MAX_TYPED = 100
 
 _OTHERS_SHOWN = 4
@@ -40,7 +40,7 @@ class RulebookCog(Feature):
     async def _topics(self, interaction: discord.Interaction, typed: str) -> Choices:
         return choices(pages.search(typed[:MAX_TYPED]))
 
-    @button(TOPIC)
+    @button(_TOPIC)
     async def _turn_to(self, press: Press) -> Card:
         return _page(press.text("topic"))
 
@@ -50,6 +50,6 @@ def _page(typed: str) -> Card:
     if not (found := pages.search(typed)):
         raise Refusal(_Reason.NOTHING, typed=typed)
     title, *others = found
-    also = [Button(other, Address.to(TOPIC, topic=other)) for other in others[:_OTHERS_SHOWN]]
+    also = [Button(other, Address.to(_TOPIC, topic=other)) for other in others[:_OTHERS_SHOWN]]
     hint = md("-# Also mentioned in:") if also else None
     return Card([md("### {title}", title=title), pages.sections()[title], hint, also], Tone.QUIET)
