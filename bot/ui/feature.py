@@ -111,8 +111,11 @@ class Feature(commands.Cog):
     async def play_as_gm(self, press: Press, scene_id: int, prompt: int, action: Action) -> None:
         """Take the step that a GM's command asks for, and answer with their panel."""
         played = await self.table.scenes.play(press.caller, scene_id, prompt, dict(action))
-        news = recount(self.painter.views[played.scene.kind], played.events)
+        news = self.recount(played)
         await self.painter.report(press, played.outdated, await self.panel(press, scene_id, news))
+
+    def recount(self, played: Played) -> Markdown:
+        return recount(self.painter.views[played.scene.kind], played.events)
 
     async def panel(self, press: Press, scene_id: int, news: Markdown | None = None) -> Card:
         sitting, gm, undoable = await self.table.scenes.behind_the_screen(press.caller, scene_id)

@@ -85,18 +85,17 @@ class SceneCog(Feature):
         answer = None
         # A GM who takes the last step gets the panel unasked, for what comes next.
         if played.by_gm and ("panel" in press.values or played.scene.over):
-            answer = await self.panel(press, press.number("scene"))
+            answer = await self.panel(press, scene_id)
         elif press.from_private:
-            answer = say(self._recount(played))
+            answer = say(self.recount(played))
         await self.painter.report(press, played.outdated, answer, played.sitting)
 
     @button(Route.ASK)
     @button(Route.SUBMIT)
     async def _ask(self, press: Press) -> Form | Card:
         scene_id, prompt = press.number("scene"), press.number("prompt")
-        on_panel = (
-            "panel" in press.values
-        )  # it is not repainted, so it asks about the scene as it is
+        # The panel is not repainted, so it asks about the scene as it is.
+        on_panel = "panel" in press.values
         sitting, actor = await self.table.scenes.look(
             press.caller, scene_id, None if on_panel else prompt
         )
@@ -115,15 +114,14 @@ class SceneCog(Feature):
     async def _undo(self, press: Press) -> None:
         scene_id, revision = press.number("scene"), press.number("revision")
         played = await self.table.scenes.undo(press.caller, scene_id, revision)
-        answer = await self.panel(press, press.number("scene"), self._undone(played))
+        answer = await self.panel(press, scene_id, self._undone(played))
         await self.painter.report(press, played.outdated, answer)
 
     @button(panel.END)
     async def _end(self, press: Press) -> None:
-        played = await self.table.scenes.stop(press.caller, press.number("scene"))
-        await self.painter.report(
-            press, played.outdated, await self.panel(press, press.number("scene"))
-        )
+        scene_id = press.number("scene")
+        played = await self.table.scenes.stop(press.caller, scene_id)
+        await self.painter.report(press, played.outdated, await self.panel(press, scene_id))
 
     @remedy
     async def _offer_panel(self, press: Press, refusal: Refusal) -> Card | None:
@@ -152,8 +150,5 @@ class SceneCog(Feature):
         await self.painter.paint(press.caller.guild, record.id, press, Also.MOVE)
         return None
 
-    def _recount(self, played: Played) -> Markdown:
-        return panel.recount(self.painter.views[played.scene.kind], played.events)
-
     def _undone(self, played: Played) -> Markdown:
-        return md("↩️ Undone: {what}", what=self._recount(played))
+        return md("↩️ Undone: {what}", what=self.recount(played))
