@@ -57,17 +57,17 @@ async def current(rows: Rows, channel: int) -> SceneRecord | None:
     return (
         await _newest(rows, f"{running} AND beside = 0", channel=channel)
         or await _newest(rows, running, channel=channel)
-        or await last_seen(rows, channel)
+        or await _last_seen(rows, channel)
     )
 
 
 async def in_play(rows: Rows, channel: int) -> SceneRecord | None:
     """Find the channel's own scene if that is running, or else whichever was started last."""
     own = await _newest(rows, f"{_SEEN} AND status = 'running' AND beside = 0", channel=channel)
-    return own or await last_seen(rows, channel)
+    return own or await _last_seen(rows, channel)
 
 
-async def last_seen(rows: Rows, channel: int) -> SceneRecord | None:
+async def _last_seen(rows: Rows, channel: int) -> SceneRecord | None:
     return await _outlasting(rows, await _newest(rows, _SEEN, channel=channel))
 
 

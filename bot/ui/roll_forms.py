@@ -8,10 +8,7 @@ from urllib.parse import urlencode
 from bot.rules import typed_dice
 from bot.rules.d20 import signed
 from bot.rules.refusal import Refusal
-from bot.rules.rolls.actions import (
-    RollOne,
-    SetDC,
-)
+from bot.rules.rolls.actions import RollOne, SetDC
 from bot.rules.rolls.round import Call
 from bot.rules.rolls.scene import Rolling, RoundReason
 from bot.rules.scene import MAX_WORDS, Actor
