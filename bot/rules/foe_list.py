@@ -68,6 +68,10 @@ def read_list(text: str) -> list[Listed]:
     return [read_one(part) for part in parts]
 
 
+def names_a_rating(text: str) -> bool:
+    return _CR.search(_plain(text)) is not None
+
+
 def read_one(part: str) -> Listed:
     part, cr = _plain(part).strip(), None
     if re.match(r"(?i)[0-9]*d[0-9]", part):

@@ -158,6 +158,11 @@ class Scene(Value):
         return None
 
     @property
+    def set_in_secret(self) -> bool:
+        """Say whether it was started with a figure that players must not learn."""
+        return False
+
+    @property
     def next_seed(self) -> int:
         return self.seed + 1
 

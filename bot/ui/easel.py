@@ -23,6 +23,7 @@ UNREACHABLE = (discord.DiscordServerError, discord.RateLimited, aiohttp.ClientEr
 # An edit that hangs this long gives up its card's turn. A post cannot, as it may have landed.
 _SECONDS_TO_EDIT = 10
 _UNKNOWN_CHANNEL = 10003
+_MALFORMED = 50035
 _TOO_MANY_REQUESTS = 429
 
 log = logging.getLogger(__name__)
@@ -112,7 +113,10 @@ class Easel:
         except discord.HTTPException as error:
             if error.status >= 500 or error.status == _TOO_MANY_REQUESTS:
                 raise ConnectionError(f"HTTP {error.status}") from error
-            log.info("Discord refused a request in channel %d: %d", self._channel.id, error.code)
+            level = logging.ERROR if error.code == _MALFORMED else logging.INFO  # our own fault
+            log.log(
+                level, "Discord refused a request in channel %d: %d", self._channel.id, error.code
+            )
             if error.code == _UNKNOWN_CHANNEL or (
                 may_shut and isinstance(error, discord.Forbidden)
             ):

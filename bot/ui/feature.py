@@ -12,6 +12,7 @@ from discord.ext import commands
 from bot.bestiary import bestiary
 from bot.rules import cast, names
 from bot.rules.bestiary import MAX_TYPED
+from bot.rules.foe_list import names_a_rating
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import Action, Scene, Terrain
 from bot.table import Table
@@ -99,10 +100,13 @@ class Feature(commands.Cog):
             options["left_out"] = cast.all_but(party, who)
         scenes = self.table.scenes
         played = await scenes.start(press.caller, kind, foes, stakes, where, after=after, **options)
-        answer = say(md("Here it is.")) if press.from_private and not played.scene.secret else None
+        # Anyone can read the options of a command whose first answer is public.
+        discreet = played.by_gm and (played.scene.set_in_secret or names_a_rating(foes or ""))
+        answer = None
         if briefing and played.by_gm:
-            # Anyone can read the options of a command whose first answer is public.
             answer = await self.panel(press, played.outdated[0])
+        elif (press.from_private or discreet) and not played.scene.secret:
+            answer = say(md("Here it is."))
         await self.painter.report(press, played.outdated, answer)
         if played.scene.secret:
             await self.tell_the_gm(press, played)

@@ -34,6 +34,7 @@ from bot.ui.text import Markdown, clip, length
 MAX_TEXT = 4000
 ROOM = MAX_TEXT - 100  # leaves space for the painter's own notes
 MAX_OPTIONS = 25
+_MAX_COMPONENTS = 40
 _MAX_ROW = 5
 _MAX_BUTTON_LABEL = 80
 _MAX_FORM_LABEL = 45
@@ -63,6 +64,7 @@ class _Layout(ui.LayoutView):
 
 def view(card: Card) -> ui.LayoutView:
     parts = [part for n, block in enumerate(_fitted(card.blocks)) for part in _parts(block, n)]
+    parts = _within(parts, _MAX_COMPONENTS - bool(card.tone))
     if card.tone:
         parts = [{"type": _CONTAINER, "accent_color": card.tone.value, "components": parts}]
     return _Layout(parts)
@@ -104,8 +106,31 @@ def _fitted(blocks: Sequence[Block]) -> list[Block]:
     while (excess := text_length(fitted) - MAX_TEXT) > 0:
         longest = max((block for block in fitted if isinstance(block, Markdown)), key=length)
         limit = max(length(longest) - excess, length(longest) // 2)
-        fitted[fitted.index(longest)] = Markdown(clip(longest, limit))
+        fitted[fitted.index(longest)] = _shortened(longest, limit)
     return fitted
+
+
+def _shortened(text: Markdown, limit: int) -> Markdown:
+    """Drop whole lines if that is enough, as half a mention or half a `**` shows raw."""
+    clipped = clip(text, limit)
+    whole, _, _ = clipped.rpartition("\n")
+    return Markdown(f"{whole}\n…" if 2 * len(whole) > len(clipped) else clipped)
+
+
+def _within(parts: list[Component], most: int) -> list[Component]:
+    """Keep to the limit on components: give up dividers, then menus, then rows."""
+
+    def count() -> int:
+        return sum(1 + len(part.get("components", ())) for part in parts)
+
+    def worth(n: int) -> tuple[int, int]:
+        kind = parts[n].get("components", [parts[n]])[0]["type"]
+        return {_SEPARATOR: 0, _SELECT: 1, _BUTTON: 2}.get(kind, 3), -n
+
+    while count() > most:
+        # The last row has the GM's button, which reaches everything else.
+        del parts[min(range(len(parts) - 1), key=worth)]
+    return parts
 
 
 def _parts(block: Block, position: int) -> Iterator[Component]:

@@ -57,14 +57,14 @@ def everyone(stage: Stage[Any]) -> Markdown:
     return lines(*map(line, scene.patients(stage.party).values()))
 
 
-def tending(stage: Stage[Any]) -> Menu:
+def tending(stage: Stage[Any]) -> list[Menu]:
     scene: Nursing = stage.scene
     choices = [
         (f"{bearer.name}: {TENDINGS[how].lower()}", Tend(who=bearer.id, how=how))
         for bearer in scene.patients(stage.party).values()
         for how in TENDINGS
     ]
-    return stage.menu("Old wound…", stage.any_gm, choices)
+    return stage.menus("Old wound…", stage.any_gm, choices)
 
 
 def recount(event: Event) -> Markdown | None:

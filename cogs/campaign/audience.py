@@ -18,6 +18,8 @@ def could_watch(press: Press, record: SceneRecord, *, alone: bool) -> bool:
         return False
     if alone:
         return there.permissions_for(member).view_channel
+    if not there.permissions_for(member.guild.me).view_channel:
+        return False  # Discord hides who else can see a channel that the bot cannot
     here = member.guild.get_channel(caller.parent or caller.channel)
     return _readers(there) in (set(), _readers(here))
 

@@ -84,7 +84,7 @@ class FootraceView(SprintView[Footrace]):
         ]
 
     def questions(self, stage: Stage[Footrace]) -> Sequence[Block]:
-        return [*super().questions(stage), wounds.tending(stage)]
+        return [*super().questions(stage), *wounds.tending(stage)]
 
     def controls(self, stage: Stage[Footrace], gm: Actor) -> list[Button]:
         scene = stage.scene

@@ -62,7 +62,7 @@ def buttons(stage: Stage[Encounter]) -> list[Block]:
         )
     if scene.fallen(party):
         own.append(Button("While I'm down", stage.ask("down")))
-    return [own, _out_of_turn(stage), wounds.tending(stage)]
+    return [own, _out_of_turn(stage), *wounds.tending(stage)]
 
 
 def summons(stage: Stage[Encounter]) -> Summons:

@@ -1,7 +1,12 @@
 """The story so far, as a file."""
 
+from types import SimpleNamespace
+
 import discord
 import pytest
+
+from bot.table.seat import Caller
+from cogs.campaign.audience import could_watch
 
 SHARED, SECRET = "the-goblin-road-recap.md", "the-goblin-road-recap-gm.md"
 
@@ -113,6 +118,20 @@ async def test_so_does_a_channel_that_a_player_cannot_see(runners):
     assert "Robbing" not in (await recap(runners.aldric))[SHARED]
     assert "Robbing" not in (await recap(runners.esk, post=True))[SHARED]
     assert "Robbing" not in (await recap(runners.gm))[SHARED]
+
+
+async def test_two_channels_that_the_bot_cannot_see_are_not_taken_to_share_readers(runners):
+    # All that Discord tells a bot of such a channel is that it is shut to everyone.
+    shut = {runners.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    den, hall = (runners.guild.create_text_channel(name, overwrites=shut) for name in "ab")
+    await runners.env.settle()
+    bot = runners.env.bot
+    guild = bot.get_guild(runners.guild.id)
+    press = SimpleNamespace(caller=Caller(guild.id, hall.id, 1, None), member=guild.me)
+    scene = SimpleNamespace(channel=den.id, audience=den.id)
+    for role in guild.me.roles:
+        role._permissions &= ~discord.Permissions(administrator=True).value
+    assert not could_watch(press, scene, alone=False)
 
 
 async def test_since_leaves_out_what_came_before(party):

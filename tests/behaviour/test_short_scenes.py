@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.table.scenes import MAX_RUNNING
+from tests.behaviour.driver import Message
 
 P, F = 19, 2
 
@@ -399,3 +400,18 @@ async def test_a_card_buried_under_other_cards_moves_down_at_its_next_question(p
     await party.gm.press("GM", on=vote)
     await party.gm.press("Vote Flee for everyone left")
     assert party.card.text.startswith("## The party flees")
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "hidden"),
+    [
+        ("check group", {"skill": "Stealth 15"}, False),
+        ("check group", {"skill": "Stealth 15", "seen": "blind"}, True),
+        ("morale fear", {"foes": "an ogre"}, False),
+        ("morale fear", {"foes": "Grukk CR 3"}, True),
+    ],
+)
+async def test_a_secret_option_is_not_shown_by_a_public_answer(runners, command, options, hidden):
+    first = (await runners.gm.type(command, **options)).result.response
+    assert Message(first._message).private == hidden
+    assert runners.card.button("Roll")

@@ -6,6 +6,11 @@ The `game` fixture applies those checks to each request of each behaviour test.
 import pytest
 from jsonschema import ValidationError
 
+from bot.ui import render
+from bot.ui.address import Address
+from bot.ui.card import Button, Card, Divider, Menu, Option, Tone
+from bot.ui.text import lines, md
+from tests import messages
 from tests.payloads import limits, schema
 
 
@@ -35,3 +40,16 @@ def test_the_schema_catches_a_bad_button():
     validator.validate(body("x" * 80))
     with pytest.raises(ValidationError):
         validator.validate(body("x" * 81))
+
+
+async def test_a_card_with_too_much_keeps_its_words_and_its_last_row():
+    def row(name):
+        return [Button(f"{name}{n}", Address.to(name, n=n)) for n in range(5)]
+
+    menu = Menu("Pick", Address.to("menu"), [Option("One", "n=1")])
+    text = lines(*(md("**Line {n}** <@{n}>", n=10**17 + n) for n in range(100)))
+    card = Card([text, Divider(), menu, *map(row, "abcdefg")], Tone.QUIET)
+    components = render.view(card).to_components()
+    limits.check_components(components)
+    assert messages.text_of(components).endswith(">\n…")
+    assert [b["label"][0] for b in messages.buttons(components)][::5] == list("abcdeg")

@@ -43,6 +43,10 @@ class MoraleCheck(Aside):
     force: bool = False  # even those immune to fear
     nerves: tuple[Nerve, ...] = ()
 
+    @property
+    def set_in_secret(self) -> bool:
+        return self.score is not None and self.settings.dcs == "gm"
+
     def handed_to(self, kind: type[Scene]) -> Situation:
         """Hand on only the foes who broke, as they are the ones to pursue."""
         if self.retainers is not None or not self.nerves:

@@ -69,6 +69,10 @@ class PartyRoll(Aside):
     verdict: bool | None = None
 
     @property
+    def set_in_secret(self) -> bool:
+        return self.blind or self.settings.dcs == "gm"
+
+    @property
     def blind(self) -> bool:
         return self.seen == "blind" or self.secret
 
