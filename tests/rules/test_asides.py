@@ -285,3 +285,10 @@ def test_a_retainers_level_does_not_shrink_a_horde():
 def test_temporary_hit_points_keep_nobody_awake_without_air(setting, temp_hp):
     play = Play(HeldBreath, plain_party(1, temp_hp=4), settings={"temp_hp": setting})
     assert (play.do(Wait(until=66))["A"].hp, play["A"].temp_hp) == (0, temp_hp)
+
+
+def test_2024_suffocation_charges_each_turn_once_however_the_clock_is_moved():
+    # Constitution 10 holds for 60 seconds, and a turn is 6.
+    play = Play(HeldBreath, plain_party(1), settings={"edition": "2024"})
+    levels = [play.do(Wait(until=clock))["A"].stamina.exhaustion for clock in (66, 69, 72, 84)]
+    assert levels == [1, 1, 2, 4]

@@ -100,3 +100,12 @@ def test_drink_above_the_constitution_modifier_poisons(constitution, level, pois
     drunk = character(abilities={"con": constitution}, intoxication=level)
     check = checks.check(drunk, Skill.ATHLETICS, 10, Settings())
     assert check.disadvantage == ("poisoned",) * poisoned
+
+
+def test_a_hordes_dc_owes_nothing_to_the_mighty_foe_beside_it():
+    assert terrors("a lich and 16 bandits") == [(21, False), (10, False)]
+
+
+def test_the_frail_are_not_poisoned_while_sober_whatever_else_ails_them():
+    frail = character(abilities={"con": 8}, stamina={"exhaustion": 1})
+    assert checks.check(frail, Skill.ATHLETICS, 10, Settings()).disadvantage == ("exhaustion 1",)

@@ -126,3 +126,12 @@ def test_breath():
     assert [breath.rounds_without_breath(score) for score in (8, 16)] == [1, 3]
     choking = Stamina(exhaustion=1).tired_by("breathless").tired_by("breathless")
     assert (choking.exhaustion, choking.breathing().exhaustion) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("row", "left"), [(UNDEMANDING, 1), (DEMANDING, 1), (STRENUOUS, 0), (EXTENUATING, 0)]
+)
+def test_only_a_level_from_the_two_hardest_rows_goes_before_a_long_rest(row, left):
+    tired = Stamina().checked(row, passed=False)
+    levels = [tired.rested(rest).exhaustion for rest in ("breather", "short", "long")]
+    assert levels == [left, left, 0]

@@ -446,3 +446,10 @@ def test_fearless_foes_tire_but_never_give_up():
 def test_one_fast_runner_does_not_make_it_hopeless():
     play = race(party_of(A={"speed": 60}, B={"speed": 55}))
     assert play.scene.hopeless(play.scene.field(play.party)) is None
+
+
+@pytest.mark.parametrize(("face", "ending"), [(10, ("escaped", "hid")), (9, ("caught", "catch"))])
+def test_a_fallen_pursuer_keeps_no_watch(face, ending):
+    # B's passive Perception of 14 goes down with them, which leaves A's 10.
+    play = race(party_of(A={}, B={"skills": "Perception +4"}), fleeing=False).edit("B", hp=0)
+    assert play.do(OrderFoes(plan="hide")).roll(5, face).ending == ending
