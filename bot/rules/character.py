@@ -116,11 +116,15 @@ class Character(Value):
     def score(self, ability: Ability) -> int:
         return self.abilities.get(ability, MISSING_SCORE)
 
+    def bare_modifier(self, ability: Ability) -> int:
+        """Give the score's own modifier, for a rule that is not a check and so takes no bonus."""
+        return modifier(self.score(ability))
+
     def modifier(self, stat: Stat) -> int:
         if isinstance(stat, Skill) and stat in self.skills:
             return self.skills[stat]
         ability = stat.ability
-        bare = modifier(self.score(ability))
+        bare = self.bare_modifier(ability)
         if isinstance(stat, Save):
             return self.saves.get(ability, bare)
         return bare + self.check_bonuses.get(stat, self.check_bonuses.get(ability, 0))

@@ -35,4 +35,4 @@ def dulls(level: int, ability: Ability) -> bool:
 
 
 def poisons(character: Character) -> bool:
-    return character.intoxication > max(0, character.modifier(Ability.CON))
+    return character.intoxication > max(0, character.bare_modifier(Ability.CON))

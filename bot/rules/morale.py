@@ -31,7 +31,7 @@ def score(creature: Character, settings: Settings) -> int:
     if creature.morale is not None:
         return creature.morale
     base, ability = settings.morale.split("+")
-    return int(base) + creature.modifier(Ability(ability.lower()))
+    return int(base) + creature.bare_modifier(Ability(ability.lower()))
 
 
 def score_of(creature: Creature, settings: Settings) -> int:

@@ -109,3 +109,9 @@ def test_a_hordes_dc_owes_nothing_to_the_mighty_foe_beside_it():
 def test_the_frail_are_not_poisoned_while_sober_whatever_else_ails_them():
     frail = character(abilities={"con": 8}, stamina={"exhaustion": 1})
     assert checks.check(frail, Skill.ATHLETICS, 10, Settings()).disadvantage == ("exhaustion 1",)
+
+
+def test_a_bonus_to_checks_raises_neither_morale_nor_a_head_for_drink():
+    bard = character(abilities={"con": 14}, check_bonuses={"con": 1, "wis": 1})
+    assert morale.score(bard, Settings()) == 6
+    assert [drink.poisons(bard.but(intoxication=level)) for level in (2, 3)] == [False, True]

@@ -26,7 +26,9 @@ class CuttingLoose(Race):
 
     def slowest(self, side: Sequence[Racer]) -> list[Racer]:
         """List whose Constitution the side is held to, if anyone else's is better."""
-        modifiers = {racer: racer.sheet.modifier(Ability.CON) for racer in side if racer.running}
+        modifiers = {
+            racer: racer.sheet.bare_modifier(Ability.CON) for racer in side if racer.running
+        }
         worst = [racer for racer, mod in modifiers.items() if mod == min(modifiers.values())]
         return worst if len(worst) < len(modifiers) else []
 

@@ -41,7 +41,7 @@ class Dash(Sprint):
         return super().cover
 
     def free_dashes(self, racer: Racer) -> int:
-        return max(0, 3 + racer.sheet.modifier(Ability.CON) - racer.dashes)
+        return max(0, 3 + racer.sheet.bare_modifier(Ability.CON) - racer.dashes)
 
     def at_risk(self, racer: Racer) -> bool:
         return not racer.stamina.tireless and self.free_dashes(racer) == 0

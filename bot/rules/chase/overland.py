@@ -119,7 +119,10 @@ class Overland(CuttingLoose):
         ]
         lead = min(r.pace for r in runners) - max((r.pace for r in others if r.running), default=0)
         die = Bonus(source="speed", die=min(8, 2 + 2 * (lead // 10)))
-        check = checks.for_a_side(each, min(check.modifier for check in each))
+        bare = [racer.sheet.bare_modifier(Ability.CON) for racer in runners]
+        # A bonus to checks is one runner's own, so only as much as everyone has counts.
+        shared = min(check.modifier - own for check, own in zip(each, bare, strict=True))
+        check = checks.for_a_side(each, min(bare) + shared)
         return {MARCH: check.plus(bonuses=[die] * (lead >= 10))}
 
     def _run(self, field: Field, dice: Dice) -> None:

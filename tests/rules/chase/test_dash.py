@@ -145,3 +145,10 @@ def test_a_dungeons_corners_break_the_line_of_sight_and_open_ground_does_not():
         assert (
             len(dash(terrain=terrain, cover=None).choose("dash", "A", CLEAR, CLEAR).owed) == rolls
         )
+
+
+def test_a_bonus_to_checks_helps_the_check_but_adds_no_free_dash():
+    play = dash(foes="a skeleton").edit("A", check_bonuses={"con": 1})
+    for _ in range(3):
+        play.choose("dash", "A", CLEAR, CLEAR)
+    assert [(c.modifier, c.dc) for c in play.choose("dash", "A", CLEAR).owed] == [(1, 10)]

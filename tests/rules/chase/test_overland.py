@@ -175,3 +175,13 @@ def test_pursuers_leave_their_fallen_behind_without_a_vote():
 
 def test_a_night_march_rolls_twice_but_checks_once():
     assert levels(overland(leg="day", foes="a skeleton").decide("night").roll(15, 15, 20)) == [1]
+
+
+@pytest.mark.parametrize(("bards", "modifier"), [("B", -1), ("A", -1), ("AB", 0)])
+def test_a_bonus_to_checks_counts_only_if_the_whole_side_has_it(bards, modifier):
+    play = overland(party_of(A=con(10), B=con(8)))
+    for name in bards:
+        play.edit(name, check_bonuses={"con": 1})
+    slowest = play.scene.slowest(play.scene.field(play.party).party)
+    assert [racer.sheet.name for racer in slowest] == ["B"]
+    assert play.decide("press_on").owed[0].modifier == modifier
