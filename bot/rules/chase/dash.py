@@ -129,7 +129,8 @@ class Dash(Sprint):
         made = field.roll(partial(self._on_the_way, field, racer, die), dice)
         dashed, snag = self._dashes(field, racer), self.complication(die)
         snag = snag if snag and not made[COMPLICATION].roll.passed else None
-        field.move(racer, racer.pace * (1 + dashed) - (snag.feet if snag else 0))
+        feet = racer.pace * (1 + dashed) // (2 if field.runs_toward_fear(racer) else 1)
+        field.move(racer, feet - (snag.feet if snag else 0))
         racer.dashes += dashed
         if snag and snag.feet:
             field.note(Twist.SLOWED, racer, snag.feet, snag.text)

@@ -135,6 +135,10 @@ class Field:
     def is_quarry(self, racer: Racer) -> bool:
         return (racer.id > 0) == self.fleeing
 
+    def runs_toward_fear(self, racer: Racer) -> bool:
+        """Say whether the way is difficult terrain, as it is for a frightened pursuer."""
+        return bool(racer.sheet.terrors) and not self.is_quarry(racer)
+
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """Work something out once for this field and all its copies, which meet the same cases."""
         if (known := self._known.get(key)) is None:

@@ -255,8 +255,7 @@ class Footrace(Nursing, Sprint):
         if mount := self._mount(racer.id):
             speed, rolled = mount.pace(), min(rolled, self.cap(mount))
         struck = MISSILE in made and not _passed(made, MISSILE)
-        toward_fear = bool(racer.sheet.terrors) and not field.is_quarry(racer)
-        halved = made[STRIDE].way == ACT or struck or toward_fear
+        halved = made[STRIDE].way == ACT or struck or field.runs_toward_fear(racer)
         return (speed + rolled) // 2 if halved else speed + rolled
 
     def _test_morale(self, field: Field, racer: Racer, dice: Dice) -> None:
