@@ -104,6 +104,17 @@ async def latest_of_kind(rows: Rows, campaign_id: int, kind: str) -> SceneRecord
     return await _newest(rows, where, campaign=campaign_id, kind=kind)
 
 
+async def recent(rows: Rows, campaign_id: int, kind: str, most: int) -> list[SceneRecord]:
+    found = await rows.run(
+        "SELECT * FROM scenes WHERE guild_id = :guild AND campaign_id = :campaign AND kind = :kind"
+        " ORDER BY id DESC LIMIT :most",
+        campaign=campaign_id,
+        kind=kind,
+        most=most,
+    )
+    return list(filter(None, map(record_of, found)))
+
+
 async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
     found = await rows.run(
         f"SELECT * FROM scenes WHERE guild_id = :guild AND {_UNFINISHED} ORDER BY id",

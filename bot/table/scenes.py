@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 
 from bot.rules import names
+from bot.rules.combat.arena import Arena
+from bot.rules.combat.attack import Attack
 from bot.rules.dice import Dice
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import MAX_STAKES, Actor, Scene, SceneReason, Situation, Terrain
@@ -18,6 +20,7 @@ from bot.table.undo import undo_last
 
 MAX_RUNNING = 10  # in a channel
 MAX_UNFINISHED = 50  # in a campaign
+_ATTACKS_RECALLED = 30
 
 _Finder = Callable[[Rows, int], Awaitable[SceneRecord | None]]
 
@@ -131,8 +134,22 @@ class Scenes:
     async def in_play(self, caller: Caller) -> SceneRecord | None:
         """Find the scene whose foes the channel is facing, or last faced."""
         async with self._database.reading(caller.guild) as rows:
-            seat, record = await take_seat(rows, caller), await scenes.in_play(rows, caller.channel)
-        return record if record and record.campaign_id == seat.campaign.id else None
+            return await _in_play(rows, caller, await take_seat(rows, caller))
+
+    async def arena(self, caller: Caller) -> Arena:
+        async with self._database.reading(caller.guild) as rows:
+            seat = await take_seat(rows, caller)
+            record = await _in_play(rows, caller, seat)
+            attacks = await scenes.recent(rows, seat.campaign.id, Attack.kind, _ATTACKS_RECALLED)
+            return Arena(
+                seat.party,
+                seat.actor,
+                seat.campaign.settings,
+                await bestiary_for(rows, seat),
+                record.scene if record else None,
+                record.id if record else None,
+                [attack.scene for attack in attacks],
+            )
 
     async def behind_the_screen(
         self, caller: Caller, scene_id: int
@@ -156,6 +173,11 @@ class Scenes:
 
     async def live(self) -> list[tuple[int, int]]:
         return await scenes.live(self._database)
+
+
+async def _in_play(rows: Rows, caller: Caller, seat: Seat) -> SceneRecord | None:
+    record = await scenes.in_play(rows, caller.channel)
+    return record if record and record.campaign_id == seat.campaign.id else None
 
 
 async def _require_room(rows: Rows, channel: int, kind: type[Scene], actor: Actor) -> None:

@@ -52,7 +52,7 @@ def left_out(stage: Stage[Any]) -> Markdown | None:
 
 
 def on_hold(stage: Stage[Any]) -> Card:
-    later = md("If the party stays, this goes on from where it was.")
+    later = md("Unless the party gets away, this goes on once the newer scene is over.")
     return Card([heading("On hold", stage.scene.situation), later, stage.footer[-1:]], Tone.QUIET)
 
 

@@ -19,6 +19,13 @@ TENDINGS: dict[Tending, str] = {
     "close": "Close it",
     "heal": "Heal it for good",
 }
+_DOES: dict[Tending, str] = {
+    "hand_on": "halves the bleeding",
+    "hand_off": "frees the hand",
+    "hit": "it may open",
+    "close": "GM: it can open again",
+    "heal": "GM: it is gone",
+}
 _TENDED = {
     "afflict": "{name} has an old wound.",
     "hand_on": "{name} put a hand to the wound.",
@@ -32,12 +39,11 @@ COUNTED = {"any": "action", "attacks and dashes": "attack or Dash", "attacks": "
 def state(wound: Wound) -> str:
     if wound.open:
         hand = ", halved by a hand on it" * wound.hand
-        return f"open, {wound.dice}d{wound.sides} a turn{hand}; {wound.bled} lost so far"
-    left = max(1, wound.actions - wound.strain)
-    if left == 1:
-        return f"closed, but the next {COUNTED[wound.counts]} calls for a save"
-    turns = counted(left, "more turn" if wound.strain else "turn")
-    return f"closed; a save after {turns} in a row with an {COUNTED[wound.counts]}"
+        return (
+            f"open, for {wound.dice}d{wound.sides} damage a turn{hand} ({wound.bled} lost so far)"
+        )
+    turns = f"{counted(wound.actions, 'turn')} running with an {COUNTED[wound.counts]}"
+    return f"closed, but may open after {turns} ({wound.strain} so far)"
 
 
 def line(bearer: Character) -> Markdown | None:
@@ -60,7 +66,7 @@ def everyone(stage: Stage[Any]) -> Markdown:
 def tending(stage: Stage[Any]) -> list[Menu]:
     scene: Nursing = stage.scene
     choices = [
-        (f"{bearer.name}: {TENDINGS[how].lower()}", Tend(who=bearer.id, how=how))
+        (f"{bearer.name}: {TENDINGS[how].lower()} ({_DOES[how]})", Tend(who=bearer.id, how=how))
         for bearer in scene.patients(stage.party).values()
         for how in TENDINGS
     ]

@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.rules import names
 from bot.rules.battle import muster
-from bot.rules.battle.actions import Muster, Refit
+from bot.rules.battle.actions import Muster, Refit, Remuster
 from bot.rules.battle.muster import Levy
 from bot.rules.battle.scene import Battle
 from bot.rules.battle.units import Kind, Side
@@ -20,9 +20,6 @@ class _Reason(Reason):
     NO_BATTLE = "No battle is under way here, or it is on hold. `/battle start` begins one."
     WHICH_SIDE = "Say whose unit that is, with `side`."
     WHICH = "Give `creatures` for a new unit, or the `name` of one to correct."
-    ONLY_FIGURES = (
-        "A unit keeps its side. The GM's panel changes its kind, under **Change a unit**."
-    )
 
 
 class BattleCog(Feature):
@@ -78,7 +75,7 @@ class BattleCog(Feature):
         creatures="Like 30 guards, or 20 guards and 10 knights, the front rank first",
         side="Whose unit it is",
         kind="Skirmishers are quick and can hide, and a regiment takes formations (the default)",
-        name="What to call it. Without creatures, the unit to correct",
+        name="What to call it, or the name of the unit to correct",
         bonus="Its attack bonus (default: my guess)",
         damage="What one creature deals in a round, like 1d6+1 (default: my guess)",
         ac="Its AC (default: the stat block's)",
@@ -98,22 +95,28 @@ class BattleCog(Feature):
         ac: str = "",
         hp: str = "",
     ) -> None:
-        """Add a unit to the battle, or correct one's figures (GM only)"""
+        """Add a unit to the battle, or correct one (GM only)"""
         (await self.table.campaigns.seat(press.caller)).actor.must_be_gm()
         record = await self.table.scenes.in_play(press.caller)
         if not (record and isinstance(record.scene, Battle) and not record.scene.over):
             raise Refusal(_Reason.NO_BATTLE)
         figures = Refit(bonus=bonus, damage=damage, ac=ac, hp=hp)
         name = names.tidy(name, "unit's name", MAX_NAME)
+        groups = tuple(
+            muster.creatures(creatures, await self.table.creatures.bestiary(press.caller))
+        )
+        units = {unit.name: unit.id for unit in record.scene.units}
         action: Action
-        if groups := muster.creatures(creatures, await self.table.creatures.bestiary(press.caller)):
+        if groups and names.key(name) not in map(names.key, units):
             if side is None:
                 raise Refusal(_Reason.WHICH_SIDE)
-            levy = Levy(side=side, creatures=tuple(groups), kind=kind, name=name)
-            action = Muster(levy=levy, figures=figures)
-        elif not name or side or kind:
-            raise Refusal(_Reason.ONLY_FIGURES if name else _Reason.WHICH)
+            action = Muster(
+                levy=Levy(side=side, creatures=groups, kind=kind, name=name), figures=figures
+            )
+        elif not name:
+            raise Refusal(_Reason.WHICH)
         else:
-            units = {unit.name: unit.id for unit in record.scene.units}
-            action = figures.but(unit=names.pick(name, units, "unit"))
+            action = figures = figures.but(unit=names.pick(name, units, "unit"))
+            if groups or side or kind:
+                action = Remuster(figures=figures, side=side, kind=kind, creatures=groups)
         await self.play_as_gm(press, record.id, record.prompt, action)

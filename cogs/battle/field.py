@@ -21,7 +21,7 @@ def order(stage: Stage[Battle]) -> Markdown:
         units.sort(key=lambda unit: (unit.side == "foes", unit.id > 0))
     return lines(
         *(_line(stage, unit) for unit in units),
-        md("-# Fallen: {names}", names=fallen) if fallen else None,
+        md("-# Out of the fight: {names}", names=fallen) if fallen else None,
     )
 
 
@@ -41,10 +41,11 @@ def strength(unit: Unit) -> str:
 
 def losses(scene: Battle) -> Markdown:
     def fate(unit: Unit) -> str:
-        face = scene.survival.get(unit.id)
-        rolled = f"{'lost' if scene.perished(unit) else 'survived'} the rout, on {face}"
-        state = "fell" if unit.destroyed else "" if unit.kind == "solo" else strength(unit)
-        routed = rolled.replace("lost", "lost in") if face else "routed" * (unit in scene.routed)
+        face, state = scene.survival.get(unit.id), "" if unit.kind == "solo" else strength(unit)
+        if unit.destroyed:
+            return "routed and caught" if unit.caught else "fell"
+        rolled = f"{'lost in the rout' if scene.perished(unit) else 'got away'} (rolled {face})"
+        routed = rolled if face else "routed" * (unit in scene.routed)
         return ", ".join(filter(None, [state, routed])) or "still standing"
 
     def side(which: Side) -> Markdown | None:
@@ -61,7 +62,7 @@ def _line(stage: Stage[Battle], unit: Unit) -> Markdown:
     led = [solo.name for solo in scene.retinue(party, unit)]
     states = {
         "skirmishers": unit.kind == "skirmishers",
-        "falling" if unit.kind == "solo" else f"{falling} falling": bool(falling),
+        "falls this round" if unit.kind == "solo" else f"loses {falling} this round": bool(falling),
         "bloodied": unit.kind == "solo" and unit.id < 0 and unit.under_half and not falling,
         "defending": unit.formation == "defend",
         "aiding": unit.formation == "aid",

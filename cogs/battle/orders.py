@@ -37,18 +37,19 @@ _MOST_OFFERED = 5  # of the units that one person commands
 
 def turn(stage: Stage[Battle]) -> Markdown:
     scene, party = stage.scene, stage.party
-    if (unit := scene.whose_turn(party)) is None:
-        return md("Whoever was up has left the battle.")
+    if (unit := scene.whose_turn(party)) is None or not scene.actors(party):
+        return md("Whoever was up has nothing left to do. Anyone can press **End turn**.")
     actors = scene.actors(party)
     if unit.broken:
         what = "Broken, so they can only retreat."
     else:
         speed = party.get(unit.id).pace(scene.settings) if unit.id > 0 else unit.speed
         speed //= 2 if unit.id > 0 and unit.slowed else 1
-        what = f"Speed {speed} ft{', halved' * unit.slowed}. The GM says who can reach whom."
+        what = f"Speed {speed} ft{', halved' * unit.slowed}."
+        what += " Casualties fight on until the round ends." * (unit.standing != unit.fielded)
     command = md(
-        "-# **Incite** gives the next attacks advantage, and **Prepare** the saves, on a DC {dc}"
-        " check by the commander.",
+        "-# Instead of attacking, the commander can try a DC {dc} check. **Incite:** the unit"
+        " attacks with advantage. **Prepare:** it saves with advantage.",
         dc=COMMAND_DC,
     )
     left = md("Still to act: {names}", names=listed(each.name for each in actors))
@@ -83,7 +84,7 @@ def buttons(stage: Stage[Battle]) -> list[Block]:
         [
             *stage.buttons(gm, orders),
             Button("More", stage.ask(MORE)),
-            Button("End turn", stage.play(EndTurn()), "primary"),
+            Button("End turn", stage.play(EndTurn())),
         ],
     ]
 
@@ -104,7 +105,12 @@ def summons(stage: Stage[Battle]) -> Summons:
         )
 
     users = stage.users(map(runner, scene.actors(party) or [unit]))
-    return {f"turn {scene.turn}": (users, f"orders for {unit.name}?")}
+    return {
+        f"turn {scene.turn}": (
+            users,
+            f"{unit.name} is up." if unit.kind == "solo" else f"orders for {unit.name}?",
+        )
+    }
 
 
 def enlisting(stage: Stage[Battle]) -> Block:
@@ -153,15 +159,18 @@ def more(stage: Stage[Battle], actor: Actor) -> Card:
         if (here := len(unit.fielded)) > 1
         for n in sorted({1, here // 2})
     )
+    joins = joining(stage, actor, [unit for unit in mine if unit.kind == "solo"])[:8]
     blocks: list[Block] = [
-        *joining(stage, actor, [unit for unit in mine if unit.kind == "solo"])[:8],
+        *joins,
         spells[:_MOST_OFFERED],
         *stage.menus("Divide a unit…", actor, divisions)[:_MOST_MENUS],
         arms[:_MOST_OFFERED],
     ]
     told = (md("-# {name} attacks at {arms}.", name=u.name, arms=weapon(stage, u)) for u in own)
     offered = any(block.options if isinstance(block, Menu) else block for block in blocks)
-    lead = "The first solo to join a unit commands it." if offered else "You have nothing to order."
+    lead = "### More orders" if offered else "You have nothing to order just now."
+    if scene.stage == "fight" and any(menu.options for menu in joins):
+        lead += "\n-# Joining or leaving a unit takes your action. The first to join commands it."
     return Card([lines(md(lead), *told), *blocks])
 
 

@@ -22,15 +22,20 @@ from bot.ui.scenery import (
 )
 from bot.ui.stage import Picture, Recap, SceneView, Stage
 from bot.ui.story import Teller
-from bot.ui.text import Markdown, counted, lines, md
+from bot.ui.text import Markdown, counted, join, lines, md, plain
 from cogs.battle import field, orders, panel, wording
 
-_NEWS_SHOWN = 3
+_NEWS_SHOWN = 2
 _MUSTER = md(
     "Lead a unit, or stay as you are to fight alone. Any player can give orders to a unit that"
-    " has no commander.\n-# A stand is ten soldiers, and a round is a minute."
+    " has no commander.\n-# A stand is ten soldiers, and a round is a minute. A unit that loses"
+    " more than half of its stands may break. The GM says who can reach whom."
 )
-_BEATEN = {"party": "The party's army is", "foes": "The foes are"}
+# With nobody left, and with only the broken.
+_BEATEN = {
+    "party": ("Nobody is left standing with the party.", "The party's army has broken."),
+    "foes": ("No foe is left standing.", "The foes have broken."),
+}
 
 
 class BattleView(SceneView[Battle]):
@@ -73,7 +78,7 @@ class BattleView(SceneView[Battle]):
 
     def recap(self, stage: Stage[Battle]) -> Recap | None:
         scene = stage.scene
-        if not scene.turn:
+        if not scene.turn or (scene.stopped and not scene.bloodshed):
             return None
         if not scene.over:
             return Recap(_heading(scene, "A battle is under way"), [field.losses(scene)])
@@ -88,7 +93,7 @@ def _asking(stage: Stage[Battle]) -> tuple[str, Markdown, list[Block], Summons]:
     if scene.stage == "fight":
         title = f"Battle: round {scene.round}"
         return title, orders.turn(stage), orders.buttons(stage), orders.summons(stage)
-    begin = stage.buttons(gm, [(panel.begin(scene), Begin())], "primary")
+    begin = stage.buttons(gm, [(f"{panel.begin(scene)} · GM", Begin())], "primary")
     if scene.stage == "muster":
         more = Button("More", stage.ask(orders.MORE))
         ask = (
@@ -102,11 +107,11 @@ def _asking(stage: Stage[Battle]) -> tuple[str, Markdown, list[Block], Summons]:
             [orders.enlisting(stage), [*begin, more]],
             {"muster": (list(stage.gms), ask)},
         )
-    beaten = scene.beaten(stage.party)
-    who = "Both armies are" if len(beaten) > 1 else _BEATEN[beaten[0]] if beaten else ""
-    now = (
-        md("**{who} broken or fallen.** GM, is it over?", who=who) if who else md("GM, is it over?")
-    )
+    told = [
+        plain(_BEATEN[side][bool(scene.army(stage.party, side))])
+        for side in scene.beaten(stage.party)
+    ]
+    now = md("**{told}**", told=join(" ", [*told, md("GM, is it over?")]))
     buttons = [*stage.buttons(gm, panel.verdicts(), "success"), *begin]
     asked = {f"lull {scene.round}": (list(stage.gms), "is the battle over?")}
     return f"Battle: after round {scene.rounds_fought}", now, [buttons], asked

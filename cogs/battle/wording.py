@@ -19,9 +19,9 @@ WINNERS: dict[Winner, str] = {
     "neither": "Neither wins",
 }
 FORMATIONS: dict[Formation, str] = {
-    "march": "March",
-    "defend": "Defend · +2 AC, no attack",
-    "aid": "Aid · attack in pairs",
+    "march": "March · no formation",
+    "defend": "Defend · +2 AC, no attacks",
+    "aid": "Aid · half attack, with advantage",
 }
 MARKS: dict[Mark, str] = {
     "clear": "Clear ground",
@@ -45,7 +45,7 @@ _DEEDS: dict[Deed, str] = {
     "left": "{name} left {other}.",
     "begun": "The fighting began.",
     "ended": "A turn ended.",
-    "destroyed": "☠️ {name} fell.",
+    "destroyed": "☠️ {name} fell, as the round ended.",
     "declared": "The GM said who won.",
     "march": "{name} formed up to march.",
     "defend": "{name} closed ranks to defend.",
@@ -70,7 +70,7 @@ _TESTS: dict[Test, tuple[str, str]] = {
     "hide": ("{name} went to ground.", "{name} could not get out of sight."),
     "survival": ("{name} did not survive the rout.", "{name} survived the rout."),
 }
-_DOUBLED = {"stands": "×2 from stands", "isolated": "×2 on the isolated"}
+_DOUBLED = {"stands": "doubled for massed troops", "isolated": "doubled as they are cut off"}
 
 
 def recount(event: Event) -> Markdown | None:
@@ -106,7 +106,8 @@ def _struck(event: Struck) -> Markdown:
     if not (event.damage or any(t.passed for v in event.volleys for t in v.throws)):
         return md("{name} attacked {other}, and missed.", name=event.name, other=event.other)
     toll = f", felling **{counted(event.felled, 'stand')}**" * bool(event.felled)
-    toll += (", the last" if event.felled else ", **a felling blow**") * event.finished
+    if event.finished:
+        toll = ", **felling the last of them**" if event.felled else ", **a felling blow**"
     did = "🔥 {name} blasted" if event.spell else "⚔️ {name} struck"
     return md(
         did + " {other} for {n}" + toll + ".", name=event.name, other=event.other, n=event.damage
@@ -115,12 +116,12 @@ def _struck(event: Struck) -> Markdown:
 
 def _volley(volley: Volley) -> Markdown:
     check = volley.check
-    dealt = " + ".join(str(throw.damage) for throw in volley.throws if throw.passed)
-    damage = f"; {volley.formula} gave {dealt}" if volley.formula and dealt else ""
+    dealt = " + ".join(f"{t.damage}{' (critical)' * t.critical}" for t in volley.throws if t.damage)
+    damage = f"; damage {f'({volley.formula}) ' * bool(volley.formula)}{dealt}" * bool(dealt)
     totals = " ".join(map(_throw, volley.throws))
     return plain(f"{rolling.preview(check, with_dc=True)}: {totals}{damage}")
 
 
 def _throw(throw: Throw) -> str:
-    mark = "💥" if throw.critical else "✓" if throw.passed else "✗"
+    mark = "✓" if throw.passed else "✗"
     return signed(throw.total).removeprefix("+") + mark

@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from bot.rules.combat.actions import PullBlade, Pulled
+from bot.rules.combat.actions import Deal, PullBlade, Pulled
 from bot.rules.combat.attack import ATTACK, PULLING_DC, Attack, Blow
+from bot.rules.combat.damage import MAX_TYPED
 from bot.rules.combat.strike import BLADE_LEFT_IN
 from bot.rules.d20 import Check
 from bot.rules.scene import Actor, Event
 from bot.ui import rolling
-from bot.ui.card import Block, Button
+from bot.ui.card import Block, Button, Card, Form, TextField
 from bot.ui.scenery import percent, small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md, working
-from cogs.combat.exchange import ExchangeView
+from cogs.combat.exchange import ExchangeView, told
 
 _PULLS_SHOWN = 3
 
@@ -25,7 +26,7 @@ class AttackView(ExchangeView[Attack]):
 
     def heading(self, stage: Stage[Attack]) -> Markdown:
         scene = stage.scene
-        return md("### {name} attacks {other}", name=scene.attacker.name, other=scene.target.name)
+        return told(scene, "### {name} attacks {other}")
 
     def body(self, stage: Stage[Attack]) -> Sequence[Block]:
         scene = stage.scene
@@ -63,7 +64,18 @@ class AttackView(ExchangeView[Attack]):
         if not scene.over:
             checks += [scene.round.adjusted(c).ways[ATTACK] for c in scene.rolls(stage.party)]
         ac = md("**{name}** has AC {ac}.", name=scene.target.name, ac=scene.defence.working)
-        return [lines(ac, *map(_chance, checks))]
+        enter = [Button("Enter damage", stage.ask(Deal().do), "primary")]
+        return [
+            lines(ac, *map(_chance, checks)),
+            enter * scene.allows(stage.party, gm, Deal()) + self.the_fight(stage),
+        ]
+
+    def ask(self, stage: Stage[Attack], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        if Deal().do not in (values.get("for"), values.get("do")):
+            return super().ask(stage, actor, values)
+        stage.scene.guard(stage.party, actor, Deal())
+        field = TextField("damage", "Damage", MAX_TYPED, example="13, or 2d8+4", required=True)
+        return Form(f"The hit on {stage.scene.target.name}", stage.submit(Deal()), [field])
 
     def recount(self, event: Event) -> Markdown | None:
         if not isinstance(event, Pulled):

@@ -1,5 +1,7 @@
 """The /combat commands."""
 
+from contextlib import suppress
+
 import discord
 from discord import app_commands
 
@@ -8,21 +10,17 @@ from bot.rules.abilities import Ability, modifier
 from bot.rules.character import MAX_AC, MAX_BONUS, MAX_HP
 from bot.rules.combat import armour, damage, fighter, objects, weapons
 from bot.rules.combat.actions import Afflict
+from bot.rules.combat.arena import Arena
 from bot.rules.combat.armour import ARMOURS, Sum
 from bot.rules.combat.attack import Attack
 from bot.rules.combat.contest import Bulk, Contest, Stunt
-from bot.rules.combat.fighter import Fighter
-from bot.rules.combat.nursing import Nursing
 from bot.rules.combat.objects import SPELLS, Harm
 from bot.rules.combat.old_wound import OldWound
 from bot.rules.combat.strike import Edges, Facing, Space, Strike, Styled
 from bot.rules.combat.weapons import MAX_MAGIC
-from bot.rules.foes import Foes
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.scene import MAX_DC
-from bot.rules.scene import SceneReason
 from bot.rules.wound import MAX_ACTIONS, Counted, Pressure, Wound
-from bot.table.seat import Caller, Seat
 from bot.ui.address import Address
 from bot.ui.card import Card, say
 from bot.ui.feature import Choices, Feature, button, choices, command
@@ -34,13 +32,12 @@ from cogs.combat.contest import ContestView
 from cogs.combat.wound import WoundView
 
 _ANYONE = "A character or a foe, like Aldric or goblin 2"
-_MINE = f"{_ANYONE} (default: your character)"
+_MINE = f"{_ANYONE} (default: yours, or for a GM whoever is up)"
 _BONUS = "The whole attack bonus, as the sheet has it (default: ability and proficiency)"
 _WAIT = "Wait for Roll, or for More: your own dice, Inspiration or a bonus"
 
 
 class _Reason(Reason):
-    WHO = "Say who, with `{option}`."
     WHOSE_DEXTERITY = "Give `who`, or else the wearer's `dexterity` modifier."
     HARM = "Give either `damage`, for one item, or `spell` and `dc`, for all that they carry."
     ONE_ITEM = "Damage is to one item at a time."
@@ -60,7 +57,7 @@ class CombatCog(Feature):
     @app_commands.describe(
         target=_ANYONE,
         attacker=_MINE,
-        weapon="It sets the ability and the damage, and whether there is room to swing",
+        weapon="It sets the ability and the damage (default: as in their last attack)",
         bonus=_BONUS,
         damage="Like 2d6+3, as the sheet has it (default: the weapon and its ability)",
         magic="The weapon's magic bonus, up to +5",
@@ -95,8 +92,8 @@ class CombatCog(Feature):
         wait: bool = False,
     ) -> None:
         """Roll an attack, with facing, flanking, tunnels and the chance to hit"""
-        seat = await self.table.campaigns.seat(press.caller)
-        strike = _armed(seat, weapon, bonus, damage).but(
+        arena = await self.table.scenes.arena(press.caller)
+        strike = _armed(arena, weapon, bonus, damage).but(
             magic=entry.number(magic, "magic bonus", 0, MAX_MAGIC),
             ac=None if ac is None else entry.number(ac, "AC", 0, MAX_AC),
             facing=facing,
@@ -107,15 +104,17 @@ class CombatCog(Feature):
             knifefighter=knifefighter,
             edges=edge,
         )
-        struck = await self._find(press.caller, seat, target)
-        settings = seat.campaign.settings
+        striker, struck = arena.find(attacker, "attacker"), arena.find(target)
+        strike, settings = arena.completed(strike, striker, struck), arena.settings
+        secret = settings.odds == "gm" or (settings.acs == "gm" and bool(struck.foes))
         await self.open_scene(
             press,
             Attack,
-            briefing=settings.odds == "gm" or (settings.acs == "gm" and bool(struck.foes)),
-            attacker=await self._find(press.caller, seat, attacker, "attacker"),
+            briefing=secret or not (struck.foes or strike.formula),  # or there is damage to enter
+            attacker=striker,
             target=struck,
             strike=strike,
+            during=arena.scene_id if arena.fight else None,
             waits=wait,
         )
 
@@ -145,14 +144,16 @@ class CombatCog(Feature):
         wait: bool = False,
     ) -> None:
         """Climb on, disarm, overrun, shove aside or tumble"""
-        seat = await self.table.campaigns.seat(press.caller)
+        arena = await self.table.scenes.arena(press.caller)
+        trier, resister = arena.find(actor, "actor"), arena.find(defender)
         await self.open_scene(
             press,
             Contest,
             stunt=names.pick(kind, {stunt.value: stunt for stunt in Stunt}, "contest"),
-            attacker=await self._find(press.caller, seat, actor, "actor"),
-            target=await self._find(press.caller, seat, defender),
-            strike=_armed(seat, weapon, bonus, None),
+            attacker=trier,
+            target=resister,
+            strike=arena.completed(_armed(arena, weapon, bonus, None), trier, resister),
+            during=arena.scene_id if arena.fight else None,
             size=size,
             two_handed=two_handed,
             waits=wait,
@@ -181,11 +182,11 @@ class CombatCog(Feature):
         encumbered: bool | None = None,
     ) -> Card:
         """Work out an AC, with its layers and how long it takes to put on"""
-        seat = await self.table.campaigns.seat(press.caller)
+        arena = await self.table.scenes.arena(press.caller)
         chosen, sheet = names.pick(worn, ARMOURS, "armour"), None
         if who or dexterity is None:
             try:
-                sheet = (await self._find(press.caller, seat, who)).sheet(seat.party)
+                sheet = (arena.find(who)).sheet(arena.party)
             except Refusal as refusal:
                 raise refusal if who else Refusal(_Reason.WHOSE_DEXTERITY) from None
         if dexterity is None and sheet:
@@ -196,16 +197,14 @@ class CombatCog(Feature):
         plus = entry.number(magic, "magic bonus", 0, MAX_MAGIC)
 
         def ac(layer: armour.Armour, rule: str) -> Sum:
-            enchanted = 0 if layer is armour.PADDING else plus
             return armour.worn(
-                layer, nimble, rule, shield=shield, magic=enchanted, encumbered=encumbered
+                layer, nimble, rule, shield=shield, magic=plus, encumbered=encumbered
             )
 
-        rule, keep = seat.campaign.settings.armour_dex, None
-        if sheet and sheet.id > 0 and seat.actor.may_act_for(sheet):
-            keep = Address.to(
-                gear.WEAR, campaign=seat.campaign.id, who=sheet.id, shield=int(shield)
-            )
+        rule, keep = arena.settings.armour_dex, None
+        if sheet and sheet.id > 0 and arena.actor.may_act_for(sheet):
+            campaign = (await self.table.campaigns.seat(press.caller)).campaign
+            keep = Address.to(gear.WEAR, campaign=campaign.id, who=sheet.id, shield=int(shield))
         return gear.outfit(
             [(layer, ac(layer, rule)) for layer in (chosen, *chosen.layers)],
             rule,
@@ -239,9 +238,9 @@ class CombatCog(Feature):
         dc: int | None = None,
     ) -> None:
         """Damage a piece of gear, or have what someone carries save against a spell"""
-        seat = await self.table.campaigns.seat(press.caller)
-        sheet = (await self._find(press.caller, seat, owner, "owner")).sheet(seat.party)
-        carried, settings = objects.items(items), seat.campaign.settings
+        arena = await self.table.scenes.arena(press.caller)
+        sheet = (arena.find(owner, "owner")).sheet(arena.party)
+        carried, settings = objects.items(items), arena.settings
         if spell and dc is not None and dealt is None:
             cast, dc = objects.spell(spell), entry.number(dc, "DC", 1, MAX_DC)
             checks = (item.save(sheet, SPELLS[cast], dc) for item in carried)
@@ -290,8 +289,8 @@ class CombatCog(Feature):
         bleeding: bool = False,
     ) -> None:
         """Give someone an old wound, which opens if they do too much (GM only)"""
-        seat = await self.table.campaigns.seat(press.caller)
-        seat.actor.must_be_gm()
+        arena = await self.table.scenes.arena(press.caller)
+        arena.actor.must_be_gm()
         count, sides = damage.dice_alone(dice)
         given = Wound(
             dc=entry.number(dc, "DC", 1, MAX_DC),
@@ -305,18 +304,12 @@ class CombatCog(Feature):
             hp=None if hp is None else entry.number(hp, "hit points", 1, MAX_HP),
             open=bleeding,
         )
-        bearer = await self._find(press.caller, seat, who)
-        record = await self.table.scenes.in_play(press.caller)
-        if not (
-            record
-            and isinstance(record.scene, Nursing)
-            and not record.scene.over
-            and not record.scene.beside
-        ):
-            await self.open_scene(press, OldWound, briefing=True, bearer=bearer, given=given)
+        bearer = arena.find(who)
+        if not (arena.scene_id and arena.tracks_wounds):
+            await self.open_scene(press, OldWound, bearer=bearer, given=given)
             return
         action = dict(Afflict(bearer=bearer, wound=given))
-        played = await self.table.scenes.play(press.caller, record.id, record.prompt, action)
+        played = await self.table.scenes.play(press.caller, arena.scene_id, 0, action)
         told = md("**{name}** has an old wound, which the card now tracks.", name=bearer.name)
         answer = say(lines(told, md("-# {terms}", terms=wound.terms(given))))
         await self.painter.report(press, played.outdated, answer)
@@ -337,8 +330,9 @@ class CombatCog(Feature):
     @old_wound.autocomplete("who")
     async def _fighters(self, interaction: discord.Interaction, typed: str) -> Choices:
         here: list[str] = []
-        if seat := await self.seat_for_autocomplete(interaction):
-            here = list(fighter.at_hand(seat.party, await self._facing(caller_of(interaction))))
+        with suppress(Refusal):
+            arena = await self.table.scenes.arena(caller_of(interaction))
+            here = list(fighter.at_hand(arena.party, arena.facing))
         found = choices(names.resembling(typed, here))
         others = await self.suggest_foes(interaction, typed) if typed.strip() else []
         return choices(dict.fromkeys(choice.value for choice in found + others))
@@ -352,27 +346,12 @@ class CombatCog(Feature):
     async def _spells(self, _: discord.Interaction, typed: str) -> Choices:
         return choices(names.resembling(typed, SPELLS))
 
-    async def _facing(self, caller: Caller) -> tuple[Foes, ...]:
-        record = await self.table.scenes.in_play(caller)
-        return record.scene.situation.foes if record else ()
 
-    async def _find(
-        self, caller: Caller, seat: Seat, typed: str | None, option: str = "who"
-    ) -> Fighter:
-        if typed and typed.strip():
-            known = await self.table.creatures.bestiary(caller)
-            return fighter.find(typed, seat.party, await self._facing(caller), known)
-        own = [c for c in seat.party.present if c.player == seat.actor.user]
-        if len(own) == 1:
-            return Fighter.of(own[0])
-        raise Refusal(
-            _Reason.WHO if own or seat.actor.gm else SceneReason.NO_CHARACTER, option=option
-        )
-
-
-def _armed(seat: Seat, weapon: str | None, bonus: int | None, dealt: str | None) -> Strike:
+def _armed(arena: Arena, weapon: str | None, bonus: int | None, dealt: str | None) -> Strike:
     return Strike(
-        weapon=weapons.find(weapon, seat.campaign.settings.edition) if weapon else None,
+        weapon=weapons.find(weapon, arena.settings.edition, described=bool(dealt))
+        if weapon
+        else None,
         bonus=None if bonus is None else entry.number(bonus, "attack bonus", -MAX_BONUS, MAX_BONUS),
         damage=damage.read(dealt) if dealt else None,
     )

@@ -8,12 +8,12 @@ from bot.ui import rolling
 from bot.ui.card import Block
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
-from cogs.combat.exchange import ExchangeView
+from cogs.combat.exchange import ExchangeView, told
 
 # What is tried, and what it comes to.
 _STUNTS = {
     Stunt.CLIMB_ON: ("climb onto {other}", "**{name}** is up on {other}."),
-    Stunt.DISARM: ("disarm {other}", "**{name}** knocks the weapon from the grasp of {other}."),
+    Stunt.DISARM: ("disarm {other}", "**{name}** knocks {other}'s weapon away."),
     Stunt.OVERRUN: ("overrun {other}", "**{name}** forces a way through {other}."),
     Stunt.SHOVE_ASIDE: ("shove {other} aside", "**{name}** shoves {other} aside."),
     Stunt.TUMBLE: ("tumble past {other}", "**{name}** tumbles past {other}."),
@@ -26,7 +26,7 @@ class ContestView(ExchangeView[Contest]):
     concluded: ClassVar[str] = "The contest was settled."
 
     def heading(self, stage: Stage[Contest]) -> Markdown:
-        return _told(stage.scene, "### {name} tries to " + _STUNTS[stage.scene.stunt][0])
+        return told(stage.scene, "### {name} tries to " + _STUNTS[stage.scene.stunt][0])
 
     def body(self, stage: Stage[Contest]) -> Sequence[Block]:
         scene = stage.scene
@@ -37,10 +37,6 @@ class ContestView(ExchangeView[Contest]):
         if scene.margin > 0:
             verdict = "✅ " + _STUNTS[scene.stunt][1]
         else:
-            verdict = "❌ **{other}** wins" if scene.margin else "🟰 It is a tie"
+            verdict = "❌ **{winner}** wins" if scene.margin else "🟰 It is a tie"
             verdict += ", so nothing changes."
-        return [lines(_told(scene, verdict), *map(rolling.result, scene.last_rolls))]
-
-
-def _told(scene: Contest, line: str) -> Markdown:
-    return md(line, name=scene.attacker.name, other=scene.target.name)
+        return [lines(told(scene, verdict), *map(rolling.result, scene.last_rolls))]

@@ -1,15 +1,19 @@
 """What the cards of an attack and a contest share. Both are small, as a fight has many."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 from bot.rules.combat.exchange import Exchange
 from bot.rules.rolls.actions import GoOn
+from bot.rules.scene import Actor
 from bot.ui import rolling
+from bot.ui.address import Address, Route
 from bot.ui.aside import AsideView
-from bot.ui.card import Button
+from bot.ui.card import Block, Button
 from bot.ui.scenery import Summons
 from bot.ui.stage import Recap, Stage
+from bot.ui.text import Markdown, md
 
 E = TypeVar("E", bound=Exchange)
 
@@ -27,6 +31,16 @@ class ExchangeView(AsideView[E]):
     def footer(self, stage: Stage[E]) -> list[Button]:
         return stage.footer[-1:]
 
+    def secrets(self, stage: Stage[E], gm: Actor) -> Sequence[Block]:
+        done = (
+            md("This changed no sheet, so there is nothing to undo.") if stage.scene.over else None
+        )
+        return [done, self.the_fight(stage)]
+
+    def the_fight(self, stage: Stage[E]) -> list[Button]:
+        during = stage.scene.during
+        return [Button("The fight's panel", Address.to(Route.GM, scene=during))] * bool(during)
+
     def summons(self, stage: Stage[E]) -> Summons:
         scene = stage.scene
         if scene.undecided(stage.party):
@@ -37,3 +51,9 @@ class ExchangeView(AsideView[E]):
 
     def recap(self, stage: Stage[E]) -> Recap | None:
         return None  # a story has no use for every blow
+
+
+def told(scene: Exchange, line: str) -> Markdown:
+    name, other = scene.attacker.definite, scene.target.definite
+    name = f"The {name[4:]}" if name.startswith("the ") else name
+    return md(line, other=other, winner=scene.target.name, name=name)

@@ -13,7 +13,7 @@ from bot.ui.card import Block, Button
 from bot.ui.stage import Recap, Stage
 from bot.ui.text import Markdown, counted, lines, md
 
-_CARES = {"acted": "Took an action", "rested": "Took it easy", "stanched": "Both hands on it"}
+_CARES = {"acted": "Took an action", "rested": "Took no action", "stanched": "Both hands on it"}
 
 
 class WoundView(AsideView[OldWound]):
@@ -79,7 +79,8 @@ def terms(wound: Wound, *, dc: bool = True) -> str:
     save = f"a {f'DC {wound.dc} ' * dc}Constitution save"
     return (
         f"After {turns}{', or after a hit' * wound.save_after_hit}, {save} or it opens, for"
-        f" {wound.dice}d{wound.sides} at the end of each turn. Pressure for {wound.pressure}"
+        f" {wound.dice}d{wound.sides} damage at the end of each turn. Pressing on it for"
+        f" {wound.pressure}"
         f" closes it{', and so does a save after any bleed' * wound.save_after_bleed}."
     )
 

@@ -39,6 +39,8 @@ def warning(stage: Stage[Encounter]) -> list[Block]:
     if not scene.warns(stage.party):
         return []
     told = md("⚠️ **Out of character: this fight could kill you.** You can always flee.")
+    if scene.tracker.round > 1 and not scene.lately:  # news may be what has just brought it
+        return [md("-# ⚠️ This fight could kill you. You can always flee.")]
     if scene.tracker.round > 1 or (scene.fighting and scene.signs):
         return [told]
     wishes = Button("If I fall", Address.to(Route.WISHES, campaign=stage.campaign_id))
@@ -78,7 +80,7 @@ def body(stage: Stage[Encounter]) -> list[Block]:
     ]
     tied = md("It is a tie. Change a vote, or the GM decides.") if scene.vote.tied(cast) else None
     return [
-        lines(md("**What do you do?** Most votes wins."), *means),
+        lines(md("**What do you do?** The most votes win."), *means),
         lines(
             *(_ballot(stage, c) for c in cast if (c.player or GM_SEAT) in seats(cast)),
             tied,

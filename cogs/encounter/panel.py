@@ -153,7 +153,7 @@ def goal(stage: Stage[Encounter], gm: Actor) -> list[Block]:
         threat = md(line, name=character.name, part=part, text=text)
     take = do.Suggestion(idea=scene.idea, take=True)
     return [
-        lines(md("**A goal:** {goal}.", goal=scene.goal(party)), threat, prompt),
+        lines(md("**A goal you could use:** {goal}.", goal=scene.goal(party)), threat, prompt),
         [
             *stage.buttons(gm, [("Make it the stakes", take)], "primary"),
             Button("Another goal", stage.play(take.but(take=False))),

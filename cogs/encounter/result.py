@@ -24,7 +24,7 @@ _TITLES: dict[Result | None, str] = {
     None: "The encounter is called off",
 }
 _UNTOLD: dict[Result | None, str] = {
-    "gone": "The story goes on in the next scene.",
+    "gone": "The fight was left unfinished.",
     "deserted": "Nobody is left in it.",
     None: "The GM ended it.",
 }

@@ -16,7 +16,8 @@ from cogs.encounter.wording import few
 
 _MOST_BUTTONS = 4
 _TRIGGER_SHOWN = 60
-_CARES = {"rested": "End, took it easy", "stanched": "End, both hands on it"}
+_HOW = md("-# I keep the order. Roll attacks as you usually do, and then end the turn.")
+_CARES = {"rested": "End, with no action", "stanched": "End, both hands on it"}
 
 
 def order(stage: Stage[Encounter]) -> Markdown:
@@ -35,7 +36,8 @@ def turn(stage: Stage[Encounter]) -> Markdown:
         return md("Nobody has a place in the order yet.")
     title = md("### Up: {name}", name=scene.name_of(stage.party, up))
     wounded = wounds.everyone(stage)
-    return lines(title, plain(_at_stake(stage, up)), _movers(stage), _holding(stage), wounded)
+    how = _HOW if scene.tracker.round == 1 and len(scene.tracker.seasoned) <= 2 else None
+    return lines(title, plain(_at_stake(stage, up)), how, _movers(stage), _holding(stage), wounded)
 
 
 def buttons(stage: Stage[Encounter]) -> list[Block]:
@@ -171,7 +173,8 @@ def _at_stake(stage: Stage[Encounter], up: int) -> str:
         held,
         "You see no foe, but something is there." * scene.senses_something(party, up),
         f"{name} has only {character.hp} HP left." * (3 * character.hp <= character.max_hp),
-        f"{name} is frightened." * scene.fears_in_sight(character),
+        f"{name} is frightened, and can save again with /morale recover."
+        * scene.fears_in_sight(character),
         f"{few(down)} {'is' if len(down) == 1 else 'are'} down." if down else "",
         f"At stake: {stakes}" if stakes else "",
     ]

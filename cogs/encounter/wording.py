@@ -40,7 +40,7 @@ _DEEDS: dict[Deed, str] = {
     "dropped": "Out of the fight: {name}.",
     "hid": "Hidden foes were added.",
     "revealed": "Out of hiding: {name}.",
-    "detected": "Spotted: {name}.",
+    "detected": "Spotted by someone: {name}.",
     "struck": "Striking from hiding: {name}.",
     "arrived": "{name} arrived.",
     "ended": "Turn over: {name}.",

@@ -25,7 +25,7 @@ async def test_three_units_a_side_fight_to_the_end(runners, dice):
     dice.load(1, 12, 6, 2, 3, 4, 5)
     await aldric.press("Attack · Goblins")
     assert "struck Goblins for 14, felling **2 stands**" in game.card.text
-    assert "3 stands · 2 falling" in game.card.text
+    assert "3 stands · loses 2 this round" in game.card.text
     # Scouts have +4 for 1d6+2: (4 + 2 + 3 + 2) × 2 is both stands of 11.
     dice.load(9, 4, 9, 3)
     await aldric.press("Attack · Wolves")
@@ -48,7 +48,7 @@ async def test_three_units_a_side_fight_to_the_end(runners, dice):
     await gm.press("The party wins")
     dice.load(9)
     await gm.press("Roll for all the routed")
-    for told in ("wins the battle", "1 minute", "survived the rout, on 9", "−7 HP, now 5/12"):
+    for told in ("wins the battle", "1 minute", "got away (rolled 9)", "−7 HP, now 5/12"):
         assert told in game.card.text
     await aldric.press("Pursue")
     assert "10 goblins" in game.card.text
@@ -101,6 +101,37 @@ async def test_a_typed_pursuit_is_of_the_broken_alone(runners, dice):
     await runners.aldric.type("chase pursuit")
     assert "10 goblins" in runners.card.text
     assert "ogre" not in runners.card.text
+    await runners.behind_the_screen("Change the chase", "Call it: the quarry is caught")
+    assert "Out of the fight: Goblins" in runners.card.text
+    assert not runners.card.button("Pursue")
+    await runners.behind_the_screen("Say who won", "Neither wins")
+    assert "Goblins: routed and caught" in runners.card.text
+
+
+async def test_a_wrong_muster_is_mended_by_name(runners):
+    gm = runners.gm
+    await gm.type("battle start", allies="100 goblins", who="Esk")
+    await gm.type("battle unit", name="goblins", ac="12")
+    await gm.type("battle unit", name="goblins", side="foes")
+    panel = (await gm.type("battle unit", name="Goblins", creatures="20 goblins")).private
+    assert "🔸 **Goblins** · 2 stands" in runners.card.text
+    assert ("AC 12" in panel, "Goblins 2" in panel) == (True, False)
+    await gm.press("Roll initiative")
+    assert (
+        "before initiative" in (await gm.type("battle unit", name="Goblins", side="party")).private
+    )
+    await gm.type("scene end")
+    assert "battle" not in str((await gm.type("campaign recap")).files)
+
+
+async def test_nobody_is_asked_for_orders_once_no_enemy_is_standing(runners, dice):
+    await runners.gm.type("battle start", foes="10 goblins", who="Aldric, Brenna")
+    dice.load(19, 10, 20)
+    await runners.gm.press("Roll initiative")
+    await runners.gm.press("End turn", on=runners.card)
+    dice.load(19, 8)
+    await runners.aldric.press("Attack · Goblins")
+    assert "No foe is left standing" in runners.card.text
 
 
 async def test_a_losing_party_votes_to_flee(runners, dice):

@@ -104,7 +104,7 @@ async def test_a_contest_with_a_foe_is_over_at_once_and_one_with_a_friend_asks(r
     )
     assert runners.pings[-1] == ["aldric", "esk"]
     await runners.roll(esk="12 19", aldric="20 13")
-    assert "**Esk** knocks the weapon" in runners.card.text  # 12 + 7 against 13 + 5
+    assert "**Esk** knocks Aldric's weapon" in runners.card.text  # 12 + 7 against 13 + 5
 
 
 async def test_armour_shows_its_layers_and_the_other_rule(runners):
@@ -124,7 +124,7 @@ async def test_gear_takes_damage_and_saves_against_a_spell(runners, dice):
     told = (await runners.esk.type("combat object", items="my chain mail", damage=9)).public
     assert "**15** of 19" in told  # 16 + 3, less half of 9
     options = {"items": "a rope", "owner": "ogre", "damage": 2, "type": "other"}
-    assert "Give `hp`" in (await runners.gm.type("combat object", **options)).private
+    assert "Give `hp` too" in (await runners.gm.type("combat object", **options)).private
     assert "destroyed" in (await runners.gm.type("combat object", hp=2, **options)).public
     dice.load(2, 11, 11)
     options = {"items": "+1 longsword, **map**", "spell": "fire ball", "dc": 15}
@@ -185,7 +185,50 @@ async def test_a_wound_is_tracked_on_the_card_of_an_encounter(runners, dice):
     assert (await runners.party()).get(1).hp == 8
     await runners.gm.press("End turn")
     assert "Up: Goblin 3" in runners.card.text
-    await runners.gm.press("End, took it easy")
+    await runners.gm.press("End, with no action")
     await runners.aldric.press("End, both hands on it")
     assert (await runners.party()).get(1).hp == 8
     assert "Old wound" in (await runners.aldric.type("exhaustion status")).private
+
+
+async def test_a_spell_is_an_attack_by_its_numbers_and_is_remembered(runners, dice):
+    della = runners.della
+    assert (
+        "give its numbers"
+        in (await della.type("combat attack", target="orc", weapon="fire bolt")).private
+    )
+    await della.type("combat attack", target="orc", weapon="fire bolt", bonus=5, damage="1d10")
+    dice.load(10, 7)
+    told = (await della.type("combat attack", target="orc")).public
+    for part in ("Della attacks the orc", "Fire bolt 10 +5 = 15", "**7** damage"):
+        assert part in told
+    assert "Fire bolt" not in (await runners.esk.type("combat attack", target="orc")).public
+
+
+async def test_the_gm_attacks_for_whoever_is_up_and_enters_the_damage(runners, dice):
+    gm = runners.gm
+    await gm.type("encounter start", foes="an ogre, a spy", hidden="a spy", who="Esk")
+    refused = await gm.type("combat attack", attacker="spy", target="Esk", ac=10)
+    assert ("still hidden" in refused.private, refused.public) == (True, "")
+    await runners.behind_the_screen("Change a group", "Spy")
+    await gm.press("Remove them")
+    await runners.esk.press("Fight")
+    dice.load(1, 20)
+    await runners.esk.press("Roll")
+    dice.load(15)
+    assert "The ogre attacks Esk" in (await gm.type("combat attack", target="Esk", ac=14)).public
+    await gm.press("Enter damage")
+    dice.load(2, 3)
+    await gm.submit(damage="2d8+4")
+    assert (await runners.party()).get(5).hp == 3
+    await gm.press("The fight's panel")
+    assert gm.screen("Drop")
+
+
+async def test_an_unseen_attacker_has_advantage(runners, dice):
+    await runners.gm.type("encounter start", foes="an ogre", unnoticed=True, who="Esk")
+    await runners.esk.press("Ambush")
+    dice.load(20, 1, 20, 1)
+    while runners.card.button("Roll"):
+        await runners.esk.press("Roll")
+    assert "advantage: unseen" in (await runners.esk.type("combat attack", target="ogre")).public

@@ -45,10 +45,10 @@ async def test_the_gm_alone_learns_how_hard_it_is_and_what_it_could_threaten(tab
     assert not re.search("XP|Hard|CR |teacher|kill you", table.public_text)
     assert table.card.labels[:4] == ["Talk", "Sneak", "Fight", "Leave"]
     assert table.pings == [list(NAMES)]
-    goal = re.search(r"A goal:\*\* (.+)\.", answer.private)[1]
+    goal = re.search(r"A goal you could use:\*\* (.+)\.", answer.private)[1]
     assert goal not in (await table.gm.press("Another goal")).private
     assert "At stake" not in table.card.text
-    goal = re.search(r"A goal:\*\* (.+)\.", table.gm.last.private)[1]
+    goal = re.search(r"A goal you could use:\*\* (.+)\.", table.gm.last.private)[1]
     await table.gm.press("Make it the stakes")
     assert f"At stake: {goal}" in table.card.text
 

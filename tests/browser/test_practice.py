@@ -59,10 +59,10 @@ def test_three_chases_on_a_phone():
 def test_an_encounter_leads_to_a_vote_and_back_on_a_phone():
     with practice_table(PHONE) as table:
         table.choose("Or start", "Encounter")
-        expect(table.channel).to_contain_text("A goal:")
+        expect(table.channel).to_contain_text("A goal you")
         for name in ("Aldric", "Brenna", "Della"):
             table.play(name).press("Fight")
-        expect(table.channel).not_to_contain_text("A goal:")
+        expect(table.channel).not_to_contain_text("A goal you")
         table.sit("GM").press("GM")
         table.press("Roll for everyone left")
         card = table.card("Round 1")

@@ -6,8 +6,9 @@ from pydantic import Field
 
 from bot.rules.abilities import Ability
 from bot.rules.battle.muster import Levy
-from bot.rules.battle.units import Formation, Ground, Side
+from bot.rules.battle.units import Formation, Ground, Kind, Side
 from bot.rules.cast import BringBack, LeaveOut
+from bot.rules.foes import Foes
 from bot.rules.scene import Action, Meanwhile
 
 Mark = Literal[
@@ -33,6 +34,16 @@ class Muster(Meanwhile):
     do: Literal["muster"] = "muster"
     levy: Levy
     figures: Refit = Refit()
+
+
+class Remuster(Meanwhile):
+    """Mend a unit that was mustered wrongly. Whatever is absent stays as it is."""
+
+    do: Literal["remuster"] = "remuster"
+    figures: Refit  # which names the unit
+    side: Side | None = None
+    kind: Kind | None = None
+    creatures: tuple[Foes, ...] = ()
 
 
 class Direct(Meanwhile):
@@ -113,7 +124,7 @@ class Survive(Meanwhile):
     unit: int | None = None  # or else every routed unit
 
 
-_Mustering = Muster | Refit | Direct | Divide | Join | Begin | LeaveOut | BringBack
+_Mustering = Muster | Remuster | Refit | Direct | Divide | Join | Begin | LeaveOut | BringBack
 _Fighting = Attack | Cast | Hide | Reform | Exhort | EndTurn
 BattleAction = Annotated[
     _Mustering | _Fighting | Award | Declare | Survive, Field(discriminator="do")

@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.rules import cast, checks, entry
 from bot.rules.abilities import Ability, Stat, proficiency_bonus
 from bot.rules.battle import muster
-from bot.rules.battle.actions import Direct, Divide, Mark, Muster, Refit
+from bot.rules.battle.actions import Direct, Divide, Mark, Muster, Refit, Remuster
 from bot.rules.battle.events import Happened, News
 from bot.rules.battle.muster import Levy
 from bot.rules.battle.units import MAX_UNITS, Arms, Side, Troops, Unit
@@ -26,6 +26,10 @@ class ArmyReason(Reason):
     TOO_MANY = f"A battle holds up to {MAX_UNITS} units, besides the characters."
     GONE = "That unit is no longer in the battle."
     NOT_YOURS = "Only {who} can give {name} orders."
+    SETTLED = (
+        "That can be changed only for a unit, before initiative is rolled. Remove it under"
+        " **Change a unit**, and add it again with `/battle unit`."
+    )
     OWN_SHEET = "A character's AC and hit points are on their sheet, which `/party edit` changes."
     NO_CHANGE = "Give something to change: the attack bonus, the damage, the AC or the hit points."
 
@@ -130,6 +134,10 @@ class Armies(Scene):
         match action:
             case Muster():
                 actor.must_be_gm()
+            case Remuster():
+                actor.must_be_gm()
+                if self.stage != "muster" or self.unit(action.figures.unit).id > 0:
+                    raise Refusal(ArmyReason.SETTLED)
             case Refit():
                 self.must_command(party, actor, unit := self.unit(action.unit))
                 if unit.id < 0:
@@ -156,6 +164,10 @@ class Armies(Scene):
                     mustered = Happened(what="mustered", name=unit.name)
                     step = step.then(scene._having(unit)._told(party, mustered))
                 return step
+            case Remuster():
+                unit = _refitted(self._remustered(action), action.figures)
+                refitted = Happened(what="refitted", name=unit.name)
+                return Step(self._having(unit), party, (refitted,))
             case Refit():
                 unit = self.unit(action.unit)
                 if not (action.bonus + action.damage + action.ac + action.hp).strip():
@@ -214,6 +226,22 @@ class Armies(Scene):
         self._must_have_room()
         taken = [unit.name for unit in self.units]
         return self._adding(muster.unit(levy, -self.mustered - 1, taken, self.settings))
+
+    def _remustered(self, asked: Remuster) -> Unit:
+        was = self.unit(asked.figures.unit)
+        side, creatures = (
+            asked.side or was.side,
+            asked.creatures or tuple(t.foes for t in was.troops),
+        )
+        kind = asked.kind or (None if was.kind == "solo" else was.kind)
+        levy = Levy(side=side, creatures=creatures, kind=kind, name=was.name)
+        now = muster.unit(levy, was.id, (), self.settings)
+        keeps_retinue = side == was.side and now.kind != "solo"
+        now = now.beside(was).but(retinue=was.retinue if keeps_retinue else ())
+        # The figures of any creature that it had already are kept, as they may have been corrected.
+        known = {troops.foes.creature.name: troops for troops in was.troops}
+        troops = [known.get(t.foes.creature.name, t).but(foes=t.foes) for t in now.troops]
+        return now.but(troops=troops, stands=[s.but(hp=troops[s.troops].hp) for s in now.stands])
 
     def _marking(self, unit: Unit, mark: Mark) -> Self:
         match mark:

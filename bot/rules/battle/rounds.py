@@ -63,7 +63,7 @@ class Rounds(Clash):
 
     def actors(self, party: Party) -> list[Unit]:
         """List who has an action left in this turn: the unit, and the solos who have joined it."""
-        if (unit := self.whose_turn(party)) is None:
+        if (unit := self.whose_turn(party)) is None or not self._opposed(party, unit):
             return []
         dug_in = unit.formation == "defend" and unit.id in self.reformed
         everyone = [*[unit] * (not (unit.broken or dug_in)), *self.retinue(party, unit)]
@@ -95,6 +95,7 @@ class Rounds(Clash):
                 self.require(up is not None and up.kind == "regiment")
                 unit = self._acting(party, actor, up)
                 self.require(unit.id not in self.reformed and action.formation != unit.formation)
+                self.require(action.formation != "aid" or len(unit.fielded) > 1)
             case Exhort():
                 self._acting(party, actor, up and self.commander(party, up))
                 needless = {
@@ -232,7 +233,11 @@ class Rounds(Clash):
 
     def _stirs(self, party: Party, unit: Unit) -> bool:
         """Say whether a unit's turn could hold anything but its retreat."""
-        return not unit.broken or bool(self.retinue(party, unit))
+        return self._opposed(party, unit) and (not unit.broken or bool(self.retinue(party, unit)))
+
+    def _opposed(self, party: Party, unit: Unit) -> bool:
+        enemies = self.army(party, "foes" if unit.side == "party" else "party")
+        return any(enemy.id > 0 or enemy.standing for enemy in enemies)
 
     def _with_initiative(self, party: Party, dice: Dice) -> Self:
         scene = self

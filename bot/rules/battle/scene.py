@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field, TypeAdapter
 
-from bot.rules.battle.actions import Award, BattleAction, Declare, Survive, Winner
+from bot.rules.battle.actions import Award, BattleAction, Begin, Declare, Survive, Winner
 from bot.rules.battle.events import BattleEvent, Happened, Scored, Tested
 from bot.rules.battle.muster import MAX_OBJECTIVES, POINTS_TO_WIN, Levy, Objective
 from bot.rules.battle.rounds import Rounds
@@ -48,6 +48,11 @@ class Battle(Rounds):
         return self.round - (not self.called)
 
     @property
+    def bloodshed(self) -> bool:
+        hurt = (s.hp < unit.troops[s.troops].hp for unit in self.units for s in unit.stands)
+        return bool(self.changes) or any(hurt)
+
+    @property
     def routed(self) -> list[Unit]:
         """List the units that are running: the broken, and at the end all of the losers'."""
         lost = {"party": "foes", "foes": "party"}.get(self.winner or "")
@@ -71,7 +76,9 @@ class Battle(Rounds):
 
     def resumed(self, party: Party, interruption: Scene) -> Step[Self]:
         if isinstance(interruption, Chase) and not interruption.fleeing:
-            return Step(self.but(on_hold=False), party)  # the pursuers come back
+            caught = self.routed if interruption.ends_in_a_fight else []
+            units = [u.run_down() if u in caught and u.side == "foes" else u for u in self.units]
+            return Step(self.but(on_hold=False, units=units), party)  # the pursuers come back
         scene = super().resumed(party, interruption).scene
         return Step(scene._won_by("foes") if scene.on_hold else scene, party)
 
@@ -112,7 +119,7 @@ class Battle(Rounds):
                 self.require(self.stage != "muster" and action.objective < len(self.objectives))
                 self.require(action.had == self.points[action.side])
             case Declare():
-                self.require(self.stage != "muster")
+                self.require(self.stage != "muster" or not self.allows(party, actor, Begin()))
             case Survive():
                 self.require(any(action.unit in (None, unit.id) for unit in self.at_risk()))
             case _:

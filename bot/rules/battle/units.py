@@ -71,6 +71,7 @@ class Unit(Value):
     prepared: bool = False
     incited: bool = False
     broken: bool = False
+    caught: bool = False  # by pursuers, and so gone from the field
     wavering: bool = False  # it is part of a unit that owed a morale save when it was divided
 
     @model_validator(mode="after")
@@ -141,6 +142,9 @@ class Unit(Value):
     def cleared(self) -> Self:
         stands = [stand.but(gone=not stand.hp) for stand in self.stands]
         return self.but(stands=stands, wavering=False)
+
+    def run_down(self) -> Self:
+        return self.but(caught=True, stands=[stand.but(hp=0, gone=True) for stand in self.stands])
 
     def divided(self, count: int, new_id: int, name: str) -> tuple[Self, Self]:
         """Send off the rear stands. They take their share of the losses, which morale counts."""

@@ -22,6 +22,15 @@ class PullBlade(Action):
     tries: int  # so far, so that a double press pulls once
 
 
+class Deal(Action):
+    """Give the damage of a hit whose dice were not known."""
+
+    after_the_end: ClassVar[bool] = True
+
+    do: Literal["deal"] = "deal"
+    damage: str = ""
+
+
 class Afflict(Meanwhile):
     """Give someone an old wound, or change its terms. No button can spell this."""
 
@@ -60,7 +69,8 @@ class Tended(Event):
 WoundAction = Afflict | Tend
 WoundEvent = Bled | Tended
 CombatAction = Annotated[
-    RollAction | Answer | PullBlade | WoundAction | PassTurn | PutAway, Field(discriminator="do")
+    RollAction | Answer | PullBlade | Deal | WoundAction | PassTurn | PutAway,
+    Field(discriminator="do"),
 ]
 CombatEvent = Annotated[
     RollEvent | Answered | Concluded | Pulled | WoundEvent, Field(discriminator="event")

@@ -110,7 +110,7 @@ def worn(
         Sum(base=armour.base)
         .plus(dexterity_in(armour, dexterity, rule, encumbered=encumbered), "Dexterity")
         .plus(SHIELD * shield, "shield")
-        .plus(magic, "magic")
+        .plus(magic * (armour is not PADDING), "magic")
     )
 
 

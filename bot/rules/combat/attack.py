@@ -7,7 +7,8 @@ from bot.rules import checks
 from bot.rules.abilities import Ability
 from bot.rules.aside.actions import Concluded
 from bot.rules.character import Character, Party
-from bot.rules.combat.actions import PullBlade, Pulled
+from bot.rules.combat import damage
+from bot.rules.combat.actions import Deal, PullBlade, Pulled
 from bot.rules.combat.armour import Sum
 from bot.rules.combat.damage import Damage
 from bot.rules.combat.exchange import FIRST, Exchange
@@ -45,6 +46,13 @@ class Attack(Exchange):
     @property
     def blades_in(self) -> int:
         return sum(blow.left_in for blow in self.blows) - sum(pull.passed for pull in self.pulls)
+
+    @property
+    def undealt(self) -> Blow | None:
+        """Find a hit on a character whose damage nobody has given."""
+        return next(
+            (b for b in self.blows if self.hurts and b.rolled.roll.passed and not b.damage), None
+        )
 
     def check(self, party: Party) -> Check:
         sheet, proficiency = self.attacker.sheet(party, FIRST), self.attacker.proficiency(party)
@@ -84,10 +92,23 @@ class Attack(Exchange):
             actor.must_act_for(self.attacker.sheet(party, FIRST))
             if not self.attacker.foes:
                 self._must_be_up(party, self.attacker.character)
+        elif isinstance(action, Deal):
+            actor.must_be_gm()
+            self.require(self.done and self.undealt is not None)
         else:
             super()._guard(party, actor, action)
 
     def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if isinstance(action, Deal) and (blow := self.undealt):
+            strike, sheet = (
+                self.strike.but(damage=damage.read(action.damage)),
+                self.attacker.sheet(party, FIRST),
+            )
+            dealt = blow.but(
+                damage=strike.dealt(sheet, blow.rolled.roll, dice, left_in=blow.left_in)
+            )
+            scene = self.but(blows=[dealt if each is blow else each for each in self.blows])
+            return Step(scene, self._hurt(party, dealt), (Concluded(),))
         if not isinstance(action, PullBlade):
             return super()._apply(party, actor, action, dice)
         sheet = self.attacker.sheet(party, FIRST)
@@ -102,12 +123,16 @@ class Attack(Exchange):
         told = (rolled,) if self.attacker.foes and not self.landed else ()
         if roll.passed and self.strike.knifefighter and not self.landed:
             return Step(self._next(party, landed=rolled).but(answers={}), party, told)
-        blow, hurt = Blow(rolled=rolled, left_in=self.answers.get(sheet.id, False)), party
+        blow = Blow(rolled=rolled, left_in=self.answers.get(sheet.id, False))
         if roll.passed:
             blow = blow.but(damage=self.strike.dealt(sheet, roll, dice, left_in=blow.left_in))
-        if blow.damage and self.hurts:
-            hurt = party.having(self.target.sheet(party).damaged(blow.damage.total, self.settings))
+        hurt = self._hurt(party, blow)
         scene = self.but(blows=(*self.blows, blow), landed=None, answers={})
         if self.landed and roll.check.edge == "advantage" and not self.blows:
             return Step(scene._next(party), hurt)
         return Step(self, party, told).then(scene._concluded(party, hurt))
+
+    def _hurt(self, party: Party, blow: Blow) -> Party:
+        if not (blow.damage and self.hurts):
+            return party
+        return party.having(self.target.sheet(party).damaged(blow.damage.total, self.settings))

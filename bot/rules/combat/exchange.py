@@ -32,6 +32,7 @@ class Exchange(Aside):
 
     attacker: Fighter
     target: Fighter
+    during: int | None = None  # the fight that it is part of
     waits: bool = False  # for a press, even from whoever started it
     at_once: tuple[int, ...] = ()  # whose rolls are theirs who started it
 

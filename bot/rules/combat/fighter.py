@@ -38,6 +38,14 @@ class Fighter(Value):
         return cls(name=name[:MAX_NAME].strip(), foes=one)
 
     @property
+    def definite(self) -> str:
+        """Say "the orc", but "Goblin 2" or "Aldric"."""
+        plain = (
+            self.foes and not self.foes.proper and self.name.casefold() == self.foes.noun.casefold()
+        )
+        return f"the {self.foes.noun}" if self.foes and plain else self.name
+
+    @property
     def size(self) -> int:
         """Rank its size. The bot does not keep a character's, so that is medium."""
         size = self.foes.creature.size if self.foes else None

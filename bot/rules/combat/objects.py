@@ -44,7 +44,7 @@ class ObjectReason(Reason):
     TOO_MANY = f"List from 1 to {MAX_ITEMS} items, like longsword +1, spellbook, magic ring."
     MAGIC = f"A magic bonus is from +1 to +{MAX_MAGIC}, which “{{typed}}” does not have."
     HARMLESS = "“{typed}” is not among the spells that destroy gear. `/rules objects` lists them."
-    NO_HP = "I know the hit points only of armour and weapons. Give `hp` for the {name}."
+    NO_HP = "I have no hit points for the {name}. Give `hp` too."
 
 
 @dataclass(frozen=True)

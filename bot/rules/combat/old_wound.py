@@ -26,6 +26,10 @@ class OldWound(Nursing, Aside):
     stand_in: int = 0  # a foe's ID, as others of its kind may be wounded too
     last: Bled | None = None
 
+    @property
+    def set_in_secret(self) -> bool:
+        return self.given.hp is not None or self.settings.dcs == "gm"
+
     def patient(self, party: Party) -> Character | None:
         return self.patients(party).get(self.stand_in or self.bearer.character)
 

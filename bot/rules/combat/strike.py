@@ -51,7 +51,13 @@ class Strike(Value):
     space: Space = "open"
     tunnel_fighter: Styled | None = None
     knifefighter: bool = False
+    unseen: bool = False  # by the target
+    blind: bool = False  # to the target
     edges: Edges | None = None  # for any other reason
+
+    @property
+    def formula(self) -> str | None:
+        return self.damage or (self.weapon.damage if self.weapon else None)
 
     def must_be_possible(self) -> None:
         weapon = self.weapon
@@ -97,10 +103,15 @@ class Strike(Value):
         )
         advantage = {
             "flanking": self.flanking,
+            "unseen": self.unseen,
             "from the rear": self.facing == "rear",
             "as called": self.edges in ("advantage", "both"),
         }
-        disadvantage = {"tunnel": cramped, "as called": self.edges in ("disadvantage", "both")}
+        disadvantage = {
+            "tunnel": cramped,
+            "target unseen": self.blind,
+            "as called": self.edges in ("disadvantage", "both"),
+        }
         return check.but(
             name=weapon.name if weapon else check.name,
             modifier=check.modifier if self.bonus is None else self.bonus,
@@ -112,7 +123,7 @@ class Strike(Value):
 
     def dealt(self, attacker: Character, hit: Roll, dice: Dice, *, left_in: bool) -> Damage | None:
         """Roll a hit's damage, if its dice are known."""
-        if not (formula := self.damage or (self.weapon and self.weapon.damage)):
+        if not (formula := self.formula):
             return None
         ability = self._ability(attacker)
         extras = {ability.label: modifier(attacker.score(ability)), "magic": self.magic}

@@ -12,6 +12,7 @@ from bot.rules.settings import Edition
 from bot.rules.value import Value
 
 MAX_MAGIC = 5
+_MAX_NAME = 32
 ARTICLE = re.compile(r"(?i)^(an?|the|my|his|her|their) ")
 
 # "compact" works in a tunnel whatever its size, and "stocked" does at a disadvantage.
@@ -21,6 +22,10 @@ Trait = Literal[
 
 
 class WeaponReason(Reason):
+    UNKNOWN = (
+        "I know no weapon called “{typed}”. For a spell or a weapon of your own, give its numbers"
+        " too, like `bonus: 5 damage: 1d10`."
+    )
     MAGIC = "Name the weapon alone, and give its {plus} as `magic` or as part of `bonus`."
 
 
@@ -122,7 +127,8 @@ def every(edition: Edition) -> dict[str, Weapon]:
     }
 
 
-def find(typed: str, edition: Edition) -> Weapon:
+def find(typed: str, edition: Edition, *, described: bool = False) -> Weapon:
+    """Find a weapon. If its damage is `described`, any other name will do, such as a spell's."""
     typed, known = names.tidy(typed, "weapon", 100, required=True), every(edition)
     if plus := re.search(r"\+ ?[0-9]+", typed):
         raise BadInput(WeaponReason.MAGIC, plus=plus[0])
@@ -131,6 +137,14 @@ def find(typed: str, edition: Edition) -> Weapon:
     # "Hammer" starts a word of the light hammer's alone, but may well mean the warhammer.
     if len(ending := [each for each in known if names.key(each).endswith(names.key(name))]) > 1:
         raise BadInput(names.NameReason.AMBIGUOUS, typed=typed, options=names.options(ending))
+    if not names.resembling(name, known):
+        if described:
+            return Weapon(
+                name=names.tidy(name[:1].upper() + name[1:], "weapon", _MAX_NAME),
+                traits=("natural",),
+            )
+        if not names.near_misses(name, known):
+            raise BadInput(WeaponReason.UNKNOWN, typed=typed)
     return names.pick(name, known, "weapon")
 
 

@@ -88,9 +88,13 @@ def test_each_stand_of_a_mixed_unit_has_its_own_attack():
     assert war.attack("P", "X", 7, 5, 4).hp("X") == [100 - 2 * (4 + 3)]  # +2 misses, and +5 hits
 
 
-@pytest.mark.parametrize(("stands", "edges"), [(1, "0"), (2, "+"), (4, "++"), (5, "++0")])
+@pytest.mark.parametrize(("stands", "edges"), [(2, "+"), (4, "++"), (5, "++0")])
 def test_under_aid_the_stands_pair_off(stands, edges):
     assert under_way(P={"stands": stands}).do(AID).edges("P", "X") == edges
+
+
+def test_one_stand_has_nobody_to_aid():
+    assert not under_way(P={"stands": 1}).allows(AID)
 
 
 def test_an_aided_attack_keeps_the_better_die():

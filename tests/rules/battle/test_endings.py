@@ -70,10 +70,10 @@ def test_fallen_foes_need_reinforcements_before_the_fight_goes_on():
     assert war.add("Y").begin(20).turns(4) == "YPA|Y"
 
 
-def test_the_foes_can_fight_on_over_a_fallen_party():
+def test_over_a_fallen_party_the_foes_have_nobody_to_fight():
     war = under_way("XA").edit(A, hp=0).end_round()
     assert war.scene.beaten(war.party) == ["party"]
-    assert (war.begin().turns(1), war.scene.stage) == ("X", "lull")
+    assert not war.allows(Begin())
 
 
 def test_nobody_can_fight_on_when_all_have_broken_or_fallen():

@@ -1,0 +1,103 @@
+"""What is known of a fight when someone asks for a combat rule, so that little need be typed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.rules.bestiary import Bestiary
+from bot.rules.character import Party
+from bot.rules.combat import fighter
+from bot.rules.combat.attack import Attack
+from bot.rules.combat.fighter import Fighter
+from bot.rules.combat.nursing import Nursing
+from bot.rules.combat.strike import Strike
+from bot.rules.encounter.scene import Encounter
+from bot.rules.foes import Foes
+from bot.rules.refusal import Reason, Refusal
+from bot.rules.scene import Actor, Scene, SceneReason
+from bot.rules.settings import Settings
+
+_ARMS = ("weapon", "bonus", "damage", "magic")
+
+
+class ArenaReason(Reason):
+    WHO = "Who is that? Add `{option}`, with the name of a character or a foe."
+    HIDDEN = (
+        "{name} is still hidden, and this would give that away. Reveal them first, under"
+        " **Change a group** in your panel."
+    )
+
+
+@dataclass(frozen=True)
+class Arena:
+    party: Party
+    actor: Actor
+    settings: Settings
+    bestiary: Bestiary
+    scene: Scene | None  # the one in play, or else the last
+    scene_id: int | None
+    attacks: Sequence[Scene]  # the campaign's latest, newest first
+
+    @property
+    def facing(self) -> tuple[Foes, ...]:
+        return self.scene.situation.foes if self.scene else ()
+
+    @property
+    def fight(self) -> Encounter | None:
+        return self.scene if isinstance(self.scene, Encounter) and not self.scene.over else None
+
+    @property
+    def tracks_wounds(self) -> bool:
+        return isinstance(self.scene, Nursing) and not (self.scene.over or self.scene.beside)
+
+    def find(self, typed: str | None, option: str = "who") -> Fighter:
+        """Find who is named, or else the asker's own character, or for a GM whoever is up."""
+        if not (typed and typed.strip()):
+            return self._unnamed(option)
+        found = fighter.find(typed, self.party, self.facing, self.bestiary)
+        troops = self.fight.troops if self.fight and self.actor.gm and found.foes else ()
+        kin = [t for t in troops if found.foes and t.creature == found.foes.creature]
+        if kin and all(troop.hidden for troop in kin):
+            raise Refusal(ArenaReason.HIDDEN, name=found.name)
+        return found
+
+    def completed(self, strike: Strike, attacker: Fighter, target: Fighter) -> Strike:
+        """Add the attacker's last weapon if none is given, and who cannot see whom."""
+        if not any(getattr(strike, key) for key in _ARMS) and strike.bonus is None:
+            theirs = (
+                a for a in self.attacks if isinstance(a, Attack) and _alike(a.attacker, attacker)
+            )
+            if last := next(theirs, None):
+                strike = strike.but(**{key: getattr(last.strike, key) for key in _ARMS})
+        if fight := self.fight:
+            ours, other = _place(fight, attacker), _place(fight, target)
+            strike = strike.but(
+                unseen=other in fight.unseen_by(self.party, ours),
+                blind=ours in fight.unseen_by(self.party, other),
+            )
+        return strike
+
+    def _unnamed(self, option: str) -> Fighter:
+        own = [c for c in self.party.present if c.player == self.actor.user]
+        up = self.fight.tracker.up if self.fight and self.actor.gm else None
+        if self.fight and up:
+            return Fighter.of(self.party.get(up) if up > 0 else self.fight.troop(up).foes)
+        if len(own) == 1:
+            return Fighter.of(own[0])
+        raise Refusal(
+            ArenaReason.WHO if own or self.actor.gm else SceneReason.NO_CHARACTER, option=option
+        )
+
+
+def _alike(one: Fighter, other: Fighter) -> bool:
+    if one.foes and other.foes:
+        return one.foes.creature == other.foes.creature
+    return one.character == other.character
+
+
+def _place(fight: Encounter, who: Fighter) -> int:
+    """Give someone's ID in the fight, or 0 if they are not in it."""
+    if who.foes is None:
+        return who.character
+    kin = [troop for troop in fight.known if troop.creature == who.foes.creature]
+    named = [troop for troop in kin if who.name in map(troop.one, troop.members)]
+    return next((troop.id for troop in named + kin), 0)
