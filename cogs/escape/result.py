@@ -44,7 +44,7 @@ def _escaped(stage: Stage[Escape]) -> Picture:
     rest: list[Block] = [
         Divider(),
         md("**Campaign loss**\n{loss}", loss=scene.loss) if scene.loss else None,
-        _EFFECTS_END,
+        join(" ", [_EFFECTS_END, _fear(stage)]),
         Divider(),
         sheet_changes(scene.changes, scene.settings),
         lines(
@@ -59,6 +59,12 @@ def _escaped(stage: Stage[Escape]) -> Picture:
     # A big party's story gets messages of its own, so that nobody's words are cut.
     card = Card([top, md("The story follows below."), *rest], Tone.DONE)
     return Picture(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])
+
+
+def _fear(stage: Stage[Escape]) -> Markdown | None:
+    afraid = [c.name for c in stage.scene.cast(stage.party) if c.terrors]
+    line = "Fear lasts: {names} {are} still **frightened**, until a rest or the GM's word."
+    return md(line, names=listed(afraid), are="are" if afraid[1:] else "is") if afraid else None
 
 
 def _paragraph(sentences: list[Markdown]) -> Markdown:

@@ -288,3 +288,13 @@ async def test_joining_by_a_proposal_button_leaves_its_message_alone(party):
     await stranger.press("Propose again")
     assert "Facing 4 goblins" in party.card.text
     assert "called off" in party.public_text
+
+
+async def test_the_result_says_who_is_still_frightened(game):
+    await game.campaign({"Ann": "5", "Bo": "5"})
+    await game.gm.type("morale fear", foes="an ogre")
+    await game.roll(ann="1 1", bo="20 20")
+    await game.flee("an ogre")
+    await game.ann.retreat("Brave")
+    await game.bo.retreat("Brave")
+    assert "Fear lasts: Ann is still **frightened**" in game.card.text
