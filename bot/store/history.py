@@ -14,13 +14,18 @@ _OF_PAGE = f"{OF_CAMPAIGN} AND scene_id BETWEEN :first AND :last"
 
 
 async def scenes(rows: Rows, campaign_id: int, since: int = 0, most: int = -1) -> list[sqlite3.Row]:
-    """List the newest scenes that were played since a time, oldest first, with when each began."""
-    steps = f"FROM journal WHERE {OF_CAMPAIGN} AND scene_id = scenes.id"
+    """List the newest scenes that were played since a time, oldest first.
+
+    Each has the time and the journal ID of its first step, and of its last.
+    """
+    steps = f"FROM journal WHERE {OF_CAMPAIGN} AND scene_id = scenes.id ORDER BY revision"
+    first, last = f"{steps} LIMIT 1", f"{steps} DESC LIMIT 1"
     found = await rows.run(
         f"""
-        SELECT *, coalesce((SELECT at {steps} ORDER BY revision LIMIT 1), 0) AS began
-        FROM scenes WHERE {OF_CAMPAIGN} AND {SOUND}
-            AND coalesce((SELECT at {steps} ORDER BY revision DESC LIMIT 1), 0) >= :since
+        SELECT *,
+            coalesce((SELECT at {first}), 0) AS began, coalesce((SELECT id {first}), 0) AS opening,
+            coalesce((SELECT at {last}), 0) AS ended, coalesce((SELECT id {last}), 0) AS closing
+        FROM scenes WHERE {OF_CAMPAIGN} AND {SOUND} AND ended >= :since
         ORDER BY id DESC LIMIT :most
         """,
         campaign=campaign_id,

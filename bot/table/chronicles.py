@@ -25,6 +25,7 @@ _UNDOABLE = 10
 @dataclass(frozen=True)
 class Past:
     began: int
+    ended: int  # or was last played
     record: SceneRecord
 
 
@@ -44,13 +45,13 @@ class Chronicles:
         return self._database.now()
 
     async def story(self, caller: Caller, since: int) -> tuple[Seat, list[Past]]:
-        """Give the scenes played since a time. Only a GM gets the secret ones."""
+        """Give the scenes played since a time, as they ended. Only a GM gets the secret ones."""
         async with self._database.reading(caller.guild) as rows:
             seat = await take_seat(rows, caller)
             stored = await history.scenes(rows, seat.campaign.id, since, MAX_RECAPPED)
 
         def parsed() -> list[Past]:
-            every = (Past(row["began"], record) for row in stored if (record := record_of(row)))
+            every = _as_they_ended(stored)
             return [past for past in every if seat.actor.gm or not past.record.scene.secret]
 
         return seat, await asyncio.to_thread(parsed)
@@ -111,6 +112,28 @@ class Chronicles:
             if resumed:
                 await journal.add(rows, seat.campaign.id, caller.user, caller.interaction)
             return resumed
+
+
+def _as_they_ended(stored: Sequence[sqlite3.Row]) -> list[Past]:
+    # A moment is a time and a journal ID, which orders the steps of one second.
+    placed: list[tuple[tuple[int, int], Past]] = []
+    following: dict[int, tuple[tuple[int, int], int | None]] = {}  # by channel
+    last_paused: dict[int, tuple[int, int]] = {}
+    for row in reversed(stored):
+        if (record := record_of(row)) is None:
+            continue
+        start, end = (row["began"], row["opening"]), (row["ended"], row["closing"])
+        if not record.scene.beside:
+            next_start, paused = following.get(record.channel, (end, None))
+            if record.scene.on_hold:  # a fight that was left goes before what left it
+                end = last_paused.get(record.id, end)
+            elif paused != record.id:  # a late press on its card does not move it
+                end = min(end, next_start)
+            if record.interrupts and (record.interrupts not in last_paused or record.scene.sequel):
+                last_paused[record.interrupts] = start
+            following[record.channel] = start, record.interrupts
+        placed.append((end, Past(start[0], end[0], record)))
+    return [past for _, past in sorted(placed, key=lambda each: (each[0], each[1].record.id))]
 
 
 def _entries(stored: Sequence[sqlite3.Row], steps: Sequence[sqlite3.Row]) -> Iterator[Entry]:

@@ -39,7 +39,7 @@ async def tell_the_story(cog: Feature, press: Press, start: str | None, *, post:
 
     if latest_only:
         first = since.last_session(
-            [p.began for p, known in zip(story, public, strict=True) if known]
+            sorted(p.began for p, known in zip(story, public, strict=True) if known)
         )
 
     def copies() -> list[bytes]:
@@ -48,7 +48,7 @@ async def tell_the_story(cog: Feature, press: Press, start: str | None, *, post:
             scene, sitting = past.record.scene, Sitting(past.record, seat.campaign, seat.party)
             view, wanted = cog.painter.views[scene.kind], not latest_only or past.began >= first
             if wanted and (told := view.recap(stage_of(sitting))):
-                chapters.append(recap.Chapter(past.began, told, scene.campaign_loss, known))
+                chapters.append(recap.Chapter(past.ended, told, scene.campaign_loss, known))
         secrets = any(any(chapter.recap.secrets) or not chapter.public for chapter in chapters)
         cut = len(story) == MAX_RECAPPED
         return [

@@ -15,7 +15,7 @@ from cogs.campaign.since import spelt
 
 @dataclass(frozen=True)
 class Chapter:
-    began: int
+    ended: int
     recap: Recap
     loss: str | None
     public: bool  # players may know that it happened
@@ -29,8 +29,8 @@ def write(name: str, chapters: Sequence[Chapter], since: int, *, for_gm: bool, c
     notes += ["This is the GM's copy, with secrets in it."] * for_gm
     parts: list[Markdown | None] = [md("# {name}", name=name), md("*{n}*", n=" ".join(notes))]
     for n, chapter in enumerate(told):
-        if n == 0 or _day(chapter.began) != _day(told[n - 1].began):
-            parts.append(md("## {day}", day=spelt(_day(chapter.began))))
+        if n == 0 or _day(chapter.ended) != _day(told[n - 1].ended):
+            parts.append(md("## {day}", day=spelt(_day(chapter.ended))))
         parts += _scene(chapter, for_gm=for_gm)
     if not told:
         parts.append(md("Nothing has happened yet."))
@@ -65,7 +65,7 @@ def _runs(text: list[str]) -> Iterator[tuple[bool, list[str]]]:
 
 
 def _losses(chapters: Sequence[Chapter]) -> Iterator[Markdown]:
-    if losses := [(chapter.loss, _day(chapter.began)) for chapter in chapters if chapter.loss]:
+    if losses := [(chapter.loss, _day(chapter.ended)) for chapter in chapters if chapter.loss]:
         yield md("## Campaign losses")
         each = (md("- {loss} ({day})", loss=loss, day=spelt(day)) for loss, day in losses)
         yield from _paragraphs([lines(*each)])

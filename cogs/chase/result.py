@@ -23,6 +23,7 @@ _TITLES = {
     (False, "escaped"): "The quarry is gone",
     (False, "caught"): "The quarry is caught",
 }
+_KINDS = {"dash": "Dash chase", "overland": "Overland chase"}
 _ENDS = {
     End.CLOSED_IN: "closed in. A fight starts with everyone within 10 ft.",
     End.CORNERED: "cornered the quarry. A fight starts with every exit blocked.",
@@ -59,7 +60,11 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
     """Give what goes above the last beat's working, and what goes below."""
     scene: Chase = stage.scene
     title, story = _told(scene)
-    top: list[Block] = [title, Divider() if scene.ending and story else None, story]
+    top: list[Block] = [
+        title_of(scene, title),
+        Divider() if scene.ending and story else None,
+        story,
+    ]
     changes = sheet_changes(scene.changes, scene.settings)
     fight = [Button("Roll initiative", stage.onward(Route.FIGHT), "primary")]
     fight *= scene.ends_in_a_fight and not scene.interrupting  # that fight goes on by itself
@@ -79,7 +84,9 @@ def recap(scene: Chase) -> Recap | None:
         return None
     title, story = _told(scene)
     rest = md("Everyone else was still running.") if scene.stopped and scene.fates else None
-    return Recap(title, [story, fates(scene), rest, cost], [arrivals(scene)])
+    # Chases often come in a row, and end alike.
+    named = title_of(scene, f"{_KINDS.get(scene.kind, scene.kind.title())}: {title.lower()}")
+    return Recap(named, [story, fates(scene), rest, cost], [arrivals(scene)])
 
 
 def arrivals(scene: Chase) -> Markdown | None:
@@ -94,14 +101,13 @@ def arrivals(scene: Chase) -> Markdown | None:
     return lines(md("**Who arrives late.** Only you see this."), *told) if told else None
 
 
-def _told(scene: Chase) -> tuple[Markdown, Markdown | None]:
+def _told(scene: Chase) -> tuple[str, Markdown | None]:
     ending = scene.ending
     if ending is None:
-        return title_of(scene, "The chase is called off"), md("The GM ended it.")
+        return "The chase is called off", md("The GM ended it.")
     if ending.result == "overland":
-        return title_of(scene, "The chase goes on overland"), None
-    title = _TITLES[scene.fleeing, ending.result]
-    return title_of(scene, title), join(" ", narration.tell(scene, ending))
+        return "The chase goes on overland", None
+    return _TITLES[scene.fleeing, ending.result], join(" ", narration.tell(scene, ending))
 
 
 def fates(scene: Chase) -> Markdown:

@@ -1,5 +1,6 @@
 """The story so far, as a file."""
 
+import re
 from types import SimpleNamespace
 
 import discord
@@ -196,3 +197,48 @@ async def test_deleting_a_channel_does_not_publish_its_scenes(runners):
     runners.env.backend.delete_channel(den.channel.id)
     await runners.env.settle()
     assert "Long rest" not in (await recap(runners.esk))[SHARED]
+
+
+async def headings(game):
+    return re.findall("(?m)^### (.*)", (await recap(game.esk))[SHARED])
+
+
+async def called(game, kind, result="the quarry gets away"):
+    await game.gm.type(f"chase {kind}", foes="a wolf")
+    await game.behind_the_screen("Change the chase", f"Call it: {result}")
+
+
+async def test_scenes_are_told_as_they_ended_and_chases_by_kind(runners):
+    await runners.gm.type("check one", character="Esk", skill="Insight", about="Slow")
+    check = runners.card
+    await called(runners, "evasion")
+    await called(runners, "footrace")
+    await runners.esk.press("Roll", on=check)
+    assert await headings(runners) == [
+        "Evasion: the party gets clear",
+        "Footrace: the party gets clear",
+        "Slow",
+    ]
+
+
+async def test_a_battle_follows_a_pursuit_in_it_and_precedes_the_escape_from_it(runners, dice):
+    await runners.gm.type("battle start", foes="30 goblins", who="Aldric")
+    dice.load(20, 1)
+    await runners.gm.press("Roll initiative", on=runners.card)
+    await called(runners, "pursuit")
+    await runners.aldric.type("escape propose")
+    await runners.aldric.retreat("Brave")
+    assert await headings(runners) == [
+        "Pursuit: the quarry is gone",
+        "The foes win the battle",
+        "The party gets away",
+    ]
+
+
+async def test_a_late_press_on_an_old_card_does_not_move_its_scene(party):
+    await an_escape(party)
+    escape = party.card
+    await called(party, "evasion")
+    await party.gm.press("GM", on=escape)
+    await party.gm.choose("Change their nature", "Guards")
+    assert await headings(party) == ["The party gets away", "Evasion: the party gets clear"]
