@@ -130,8 +130,9 @@ class RaceView(ChaseView[R]):
         return [Button(labels[r], stage.play(CallIt(result=r)), "primary") for r in scene.rulings]
 
     def questions(self, stage: Stage[R]) -> Sequence[Block]:
-        ran = stage.scene.over and stage.scene.stretch and not stage.scene.sequel
-        return [rest_buttons(stage)] if ran else []
+        scene = stage.scene
+        ran = scene.over and scene.stretch and not scene.sequel
+        return [rest_buttons(stage)] if ran and not scene.ends_in_a_fight else []
 
     def summons(self, stage: Stage[R]) -> Summons:
         scene = stage.scene

@@ -67,7 +67,8 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
     ]
     changes = sheet_changes(scene.changes, scene.settings)
     fight = [Button("Roll initiative", stage.onward(Route.FIGHT), "primary")]
-    fight *= scene.ends_in_a_fight and not scene.interrupting  # that fight goes on by itself
+    resumes = scene.interrupting and not scene.from_battle  # an encounter goes on by itself
+    fight *= scene.ends_in_a_fight and not resumes
     return [*top, Divider(), fates(scene)], [
         Divider(),
         changes,

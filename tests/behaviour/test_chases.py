@@ -443,3 +443,27 @@ async def test_twenty_long_names_fit_every_chase_and_nothing_slow_is_on_the_loop
         await game.gm.type("scene end")
     assert len(threads) == 4
     assert not any(threading.main_thread() in used for used in threads.values())
+
+
+async def test_a_race_that_ends_in_a_fight_offers_no_rest(runners, dice):
+    await start(runners, "footrace", who="Esk", gap=5)
+    dice.load(F, P)
+    await runners.esk.press("Roll")
+    assert runners.card.button("Roll initiative")
+    assert not runners.card.button("Breather")
+
+
+@pytest.mark.parametrize("paused", ["battle", "encounter"])
+async def test_a_catch_offers_a_fight_unless_an_encounter_resumes(runners, paused):
+    await runners.gm.type(f"{paused} start", foes="10 goblins")
+    await start(runners, "pursuit", "a wolf")
+    await runners.behind_the_screen("Change the chase", "Call it: the quarry is caught")
+    [result] = [m for m in runners.seen_by() if "## The quarry is caught" in m.text]
+    assert bool(result.button("Roll initiative")) is (paused == "battle")
+    if paused == "battle":
+        await runners.esk.press("Roll initiative", on=result)
+        assert "Facing a wolf" in runners.card.text
+        await runners.gm.type("scene end")
+        assert (
+            "No battle" not in (await runners.gm.type("battle unit", creatures="10 guards")).private
+        )

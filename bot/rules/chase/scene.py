@@ -22,7 +22,7 @@ from bot.rules.foes import Creature, Foes
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.round import Rolled, Round
 from bot.rules.rolls.scene import Rolling, RoundReason
-from bot.rules.scene import Action, Actor, SceneReason, Step
+from bot.rules.scene import Action, Actor, Scene, SceneReason, Step
 from bot.rules.value import Value, remembered
 from bot.rules.vote import Ballot, Vote
 
@@ -69,6 +69,7 @@ class Chase(Rolling):
     quotes: tuple[Quote, ...] = ()
     fates: tuple[Fate, ...] = ()
     gone_before: tuple[int, ...] = ()  # in the chase that this one grew out of
+    from_battle: bool = False  # which, unlike an encounter, cannot take up a fight that it ends in
     ending: Ending | None = None
 
     @property
@@ -107,6 +108,11 @@ class Chase(Rolling):
     @property
     def ends_in_a_fight(self) -> bool:
         return bool(self.ending) and any(fate.end.starts_a_fight for fate in self.fates)
+
+    @classmethod
+    def carried_over(cls, before: Scene) -> dict[str, object]:
+        battle = {"from_battle": True} if before.kind == "battle" else {}
+        return super().carried_over(before) | battle
 
     @remembered
     def still_in(self, party: Party) -> tuple[Character, ...]:

@@ -153,6 +153,7 @@ class Sprint(Race):
             left_out=(*self.left_out, *(fate.character for fate in self.fates)),
             course=course,
             interrupting=self.interrupting,
+            from_battle=self.from_battle,
             gone_before=tuple(fate.character for fate in self.fates if fate.end.away),
         )
         return self.but(ending=Ending(result="overland", why=Why.CALLED), handover=overland)
