@@ -7,7 +7,7 @@ from bot.rules.abilities import Ability, Save, Skill, Stat
 from bot.rules.chase.actions import AllowHiding, Distract, EndAttacks, Hit
 from bot.rules.chase.field import Field, Racer
 from bot.rules.chase.footrace import DISTRACTION, LEAST_DC, STRIDE, Footrace, Ground
-from bot.rules.rolls.round import Call
+from bot.rules.rolls.round import Call, Rolled
 from bot.rules.scene import Action, Actor
 from bot.rules.stamina import highest_safe_die
 from bot.ui import wounds
@@ -19,12 +19,13 @@ from cogs.chase.sprint import SprintView
 
 HIT, DISTRACT = "hit", "distract"
 
+_ATHLETICS = ", plus your proficiency die if you have Athletics."
 _RIDE = "Ride {speed} ft + d20 + Dexterity, the rolled part at most {cap}."
 _STRIDES = {
-    Ground.CROWDED: "Run your speed + d20 + Dexterity in feet, with a die for Athletics.",
-    Ground.OPEN: "Run your speed + d20 + Strength in feet, with a die for Athletics.",
-    Ground.CLIMBING: "Climb your speed + d20 + Strength in feet, with a die for Athletics.",
-    Ground.SWIMMING: "Swim your speed + d20 + Strength in feet, with a die for Athletics.",
+    Ground.CROWDED: "Run your speed + d20 + Dexterity in feet" + _ATHLETICS,
+    Ground.OPEN: "Run your speed + d20 + Strength in feet" + _ATHLETICS,
+    Ground.CLIMBING: "Climb your speed + d20 + Strength in feet" + _ATHLETICS,
+    Ground.SWIMMING: "Swim your speed + d20 + Strength in feet" + _ATHLETICS,
     Ground.MOUNTED: _RIDE,
     Ground.PONDEROUS: _RIDE,
 }
@@ -65,6 +66,20 @@ class FootraceView(SprintView[Footrace]):
             _hazard(scene),
             wounds.everyone(stage),
         )
+
+    def stride(self, stage: Stage[Footrace], rolled: Rolled, working: Markdown) -> Markdown:
+        scene = stage.scene
+        runners = (*stage.party.characters, *scene.rivals)
+        for runner in (c for c in runners if c.id == rolled.roller):
+            speed = scene.speed(
+                Racer(runner, runner.stamina, runner.pace(scene.settings), 0, 0, False)
+            )
+            # A capped roll, or a speed that has changed since, would make the sum untrue.
+            far, full = scene.covered.get(runner.id), speed + rolled.roll.total
+            if far in (full, full // 2):
+                line = "{speed} + ({roll})" + ", halved" * (far != full)
+                return md(line, speed=speed, roll=working)
+        return working
 
     def reserve(self, scene: Footrace, racer: Racer) -> str:
         if not scene.at_risk(racer):

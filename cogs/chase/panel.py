@@ -59,7 +59,7 @@ def _for_everyone(stage: Stage[Any]) -> list[Button]:
         ]
     elif (choosing := scene.choosing(stage.party)) and not isinstance(scene, Pursuit):
         actions = [
-            (f"{CHOICES[choice]} · everyone left", Choose(choice=choice, rest=True))
+            (f"{CHOICES[choice]} · for the rest", Choose(choice=choice, rest=True))
             for choice in scene.choices(stage.party)[choosing[0].id]
         ]
     else:

@@ -1,7 +1,7 @@
 """What the cards of the chases by distance share: the track, the gap, the odds and tiring."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import ClassVar, TypeVar
 
@@ -14,6 +14,9 @@ from bot.rules.chase.field import Field
 from bot.rules.chase.footrace import STRIDE
 from bot.rules.chase.overland import MARCH
 from bot.rules.chase.race import Race
+from bot.rules.d20 import Check
+from bot.rules.names import listed
+from bot.rules.rolls.round import Rolled
 from bot.rules.scene import Action
 from bot.table.dice import SeededDice
 from bot.ui import rolling
@@ -84,23 +87,33 @@ class RaceView(ChaseView[R]):
         if scene.kind == Dash.kind:  # where most cover their ground without a roll
             runners = (*stage.party.characters, *scene.rivals)
             names = {c.id: c.name for c in runners if c.id in scene.covered} | names
+        shared = shared_reasons(
+            (r.name, r.roll.check) for r in scene.last_rolls if r.purpose == STRIDE
+        )
         rolls: dict[int, list[Markdown]] = {roller: [] for roller in names}
         for rolled in scene.last_rolls:
             cause = (
                 None if rolled.purpose in _USUAL else plain(wording.ROLLS[rolled.purpose].lower())
             )
-            rolls[rolled.roller].append(join(", ", [cause, rolling.working(rolled)]))
+            working = rolling.working(rolled)
+            if rolled.purpose == STRIDE:
+                working = self.stride(stage, rolled, without(shared, working))
+            rolls[rolled.roller].append(join(", ", [cause, working]))
 
         def one(roller: int) -> Markdown:
             far = scene.covered.get(roller)
-            covered = "" if far is None else f", {result.length(scene, far)}"
+            covered = "" if far is None else f" covered {result.length(scene, far)}"
             told = join(": ", [plain(names[roller] + covered), join("; ", rolls[roller])])
             return md("-# {told}", told=told)
 
         stretch = scene.stretch
         many = stretch is not None and stretch.last > stretch.first
         which = md("-# The last {beat}:", beat=self.beat(scene)) if many else None
-        return lines(which, *map(one, rolls))
+        return lines(which, *map(one, rolls), said_once(shared, "rolled"))
+
+    def stride(self, stage: Stage[R], rolled: Rolled, working: Markdown) -> Markdown:
+        """Show how a roll became the distance covered."""
+        return working
 
     def body(self, stage: Stage[R]) -> Sequence[Block]:
         scene, field = stage.scene, stage.scene.field(stage.party)
@@ -199,10 +212,29 @@ def apart(scene: Race, at: int, foes_at: int) -> str:
     return f"{result.length(scene, abs(at - foes_at))} {'ahead' if at > foes_at else 'behind'}"
 
 
+def shared_reasons(checks: Iterable[tuple[str, Check]]) -> dict[str, list[str]]:
+    """Find the reasons for an edge that several runners have, with their names."""
+    found: dict[str, list[str]] = {}
+    for name, check in checks:
+        found.setdefault("; ".join(check.reasons), []).append(name)
+    return {why: names for why, names in found.items() if why and len(names) > 1}
+
+
+def without(shared: Iterable[str], working: Markdown) -> Markdown:
+    for why in map(plain, shared):
+        working = Markdown(working.replace(f" ({why})", "").replace(f"({why}; own", "(own"))
+    return working
+
+
+def said_once(shared: dict[str, list[str]], verb: str) -> Markdown:
+    line = "-# {names} {verb} with {why}"
+    return lines(*(md(line, names=listed(who), verb=verb, why=why) for why, who in shared.items()))
+
+
 def about(chance: float) -> str:
     """Round to the nearest 5%, as a hundred plays or so can tell no finer, nor show a certainty."""
     nearest = 5 * round(20 * chance)
-    return {0: "about 5% or less", 100: "about 95% or more"}.get(nearest, f"about {nearest}%")
+    return {0: "5% or less", 100: "95% or more"}.get(nearest, f"about {nearest}%")
 
 
 def estimated(scene: Race, party: Party) -> Estimate:

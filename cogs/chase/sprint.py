@@ -1,13 +1,15 @@
 """How a footrace and a dash chase are shown: a numbered line for each runner."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeVar
 
 from bot.rules.chase.actions import Choose, RunOn, SetCover
 from bot.rules.chase.course import Cover
 from bot.rules.chase.field import Field, Racer
+from bot.rules.chase.footrace import STRIDE
 from bot.rules.chase.sprint import STOP, Sprint
+from bot.rules.d20 import Check
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import Call
 from bot.rules.rolls.scene import RoundReason
@@ -19,7 +21,7 @@ from bot.ui.scenery import small
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 from cogs.chase import asking
-from cogs.chase.race import RaceView, apart
+from cogs.chase.race import RaceView, apart, said_once, shared_reasons, without
 from cogs.chase.track import Token
 from cogs.chase.wording import CHOICES, ROLLS
 
@@ -69,7 +71,9 @@ class SprintView(RaceView[S]):
             places = [f"{r.sheet.name} {r.at - field.lead} ft" for r in field.party]
             ahead = md("-# Ahead of the fight: {places}", places=", ".join(places))
             return [lines(md(_CHOOSE), ahead, asking.picks(scene, (r.sheet for r in field.party)))]
-        each = (self._runner(stage, field, racer, calls) for racer in field.party)
+        shared = shared_reasons((c.name, _check(scene, c)) for c in calls if c.purpose == STRIDE)
+        each = [self._runner(stage, field, racer, calls, shared) for racer in field.party]
+        each.append(said_once(shared, "roll"))
         carried = small(asking.carried(stage, scene.still_in(stage.party)))
         return [lines(self.rule(stage, field), *each, self._foes(scene, field), carried)]
 
@@ -104,7 +108,14 @@ class SprintView(RaceView[S]):
         covers = [(f"Cover: {label}", SetCover(cover=cover)) for cover, label in _COVERS.items()]
         return [*super().changes(stage), *covers]
 
-    def _runner(self, stage: Stage[S], field: Field, racer: Racer, calls: list[Call]) -> Markdown:
+    def _runner(
+        self,
+        stage: Stage[S],
+        field: Field,
+        racer: Racer,
+        calls: list[Call],
+        shared: Collection[str],
+    ) -> Markdown:
         scene = stage.scene
         mine = [call for call in calls if call.roller == racer.id]
         pick = scene.pick(racer.id)
@@ -129,18 +140,20 @@ class SprintView(RaceView[S]):
         hit = md("💥 Hit, and now at {hp}. That calls for a save.", hp=vitals(racer.sheet))
         struck = racer.id in scene.orders.hits and racer.running
         return lines(
-            head, small(hit) if struck else None, *(small(self._roll(scene, c)) for c in mine)
+            head,
+            small(hit) if struck else None,
+            *(small(self._roll(scene, c, shared)) for c in mine),
         )
 
-    def _roll(self, scene: S, call: Call) -> Markdown | None:
+    def _roll(self, scene: S, call: Call, shared: Collection[str]) -> Markdown | None:
         cause = self.cause(scene, call)
+        shared = shared if call.purpose == STRIDE else ()
         if rolled := scene.round.of(call.roller, call.purpose):
-            told = rolling.working(rolled)
+            told = without(shared, rolling.working(rolled))
             cause = cause or ("Half distance" if rolled.way == "act" else "")
         else:
-            call = scene.round.adjusted(call)
-            check = call.ways[call.best]
-            if not (cause or check.reasons):
+            check = _check(scene, call)
+            if not cause and "; ".join(check.reasons) in ("", *shared):
                 return None
             told = plain(rolling.preview(check, with_dc=True))
         return join(": ", [plain(cause), told])
@@ -151,6 +164,14 @@ class SprintView(RaceView[S]):
         facts += [f"exhaustion {foe.stamina.exhaustion}"] * bool(foe.stamina.exhaustion)
         facts += ["hit"] * (foe.id in scene.orders.hits)
         return md("🟥 `F` **{name}** · {facts}", name=foe.sheet.name, facts=" · ".join(facts))
+
+
+def _check(scene: Sprint, call: Call) -> Check:
+    """Give the check that was rolled, or that will be."""
+    if rolled := scene.round.of(call.roller, call.purpose):
+        return rolled.roll.check
+    call = scene.round.adjusted(call)
+    return call.ways[call.best]
 
 
 def _number(stage: Stage[S], racer: Racer) -> int:

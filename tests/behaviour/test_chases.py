@@ -467,3 +467,35 @@ async def test_a_catch_offers_a_fight_unless_an_encounter_resumes(runners, pause
         assert (
             "No battle" not in (await runners.gm.type("battle unit", creatures="10 guards")).private
         )
+
+
+async def test_a_footrace_shows_how_each_distance_adds_up(runners, dice):
+    await start(runners, "footrace", who="Corin, Della", gap=60)
+    assert "your proficiency die if you have Athletics" in runners.card.text
+    await runners.della.press("More")
+    await runners.della.submit(way="Do something else, and cover half", own="10")
+    dice.load(8, 10)
+    await runners.corin.press("Roll")
+    assert "Corin covered 32 ft: 25 + (Strength 8 −1 = 7)" in runners.card.text
+    assert "(own dice)), halved" in runners.card.text
+
+
+async def test_a_reason_that_runners_share_is_given_once_a_round(runners, dice):
+    await runners.gm.type("morale fear", foes="an ogre")
+    dice.load(*[1] * 10)
+    await runners.behind_the_screen("Roll for everyone left")
+    await start(runners, "footrace", "an ogre", gap=200, escape_at=0)
+    await runners.esk.press("Roll")
+    assert runners.card.text.count("frightened of the ogre") == 1
+    assert "and Esk roll with disadvantage: frightened of the ogre" in runners.card.text
+    await runners.behind_the_screen("Roll for everyone left")
+    assert runners.card.text.count("frightened of the ogre") == 2
+
+
+def test_a_bound_is_not_also_rough():
+    assert [*map(race.about, (0, 0.5, 1))] == ["5% or less", "about 50%", "95% or more"]
+
+
+async def test_the_gm_chooses_for_the_rest(runners):
+    await start(runners, "dash")
+    await runners.behind_the_screen("Move · for the rest")

@@ -34,7 +34,7 @@ async def odds(table):
 async def footrace(table):
     await table.type(table.gm, "chase footrace", foes="4 goblins", gap=100, terrain="hills")
     # A slow card comes after a deferral.
-    await table.until(lambda: any("Odds: **about" in text for text in table.texts))
+    await table.until(lambda: any("Odds: **" in text for text in table.texts))
 
 
 async def with_others_waiting(table, work):
