@@ -25,7 +25,7 @@ from cogs.chase.wording import CHOICES
 
 _RULES = {
     PRESS_ON: "each side rolls d20 + its worst Constitution, and the gap moves by the difference.",
-    REST: "a short rest, which restores endurance and scores 0.",
+    REST: "cover no ground this hour. After this short rest, you can march longer before tiring.",
     NIGHT: "roll twice, and get no long rest.",
     RUN_ON: "march leg after leg, until something happens.",
 }
@@ -83,11 +83,16 @@ class OverlandView(RaceView[Overland]):
     def _question(self, stage: Stage[Overland], poll: Poll) -> Markdown:
         if poll.number == LEG:
             aim = "that everyone gets away" if stage.scene.fleeing else "of making the catch"
-            odds = md("-# Odds are {aim}, marching from then on.", aim=aim)
+            odds = md(
+                "-# Each percentage is the chance {aim}, if you do that now and march afterwards.",
+                aim=aim,
+            )
             rules = (md("-# **{c}:** {rule}", c=CHOICES[c], rule=_RULES[c]) for c in poll.options)
             first = stage.scene.beat == 1
             return lines(
-                *rules if first else (), odds if stage.scene.settings.odds_are_public else None
+                md("-# 8 furlongs make a mile.") if first and stage.scene.leg == "hour" else None,
+                *rules if first else (),
+                odds if stage.scene.settings.odds_are_public else None,
             )
         leaving = stage.party.get(poll.number)
         line = "**{name}**, will you stay behind?" if leaving.player else "Leave **{name}** behind?"

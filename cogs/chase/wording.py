@@ -101,6 +101,7 @@ _TWISTS = {
     Twist.LOST_NERVE: "{name} gave up{aside}.",
     Twist.DISTRACTED: "{name} turned aside.",
     Twist.BLED: "{name} felt the old wound.",
+    Twist.AT_RISK: "Run on stopped here, because going on risks exhaustion.",
     Twist.RESTED: "{name} took a short rest.",
 }
 

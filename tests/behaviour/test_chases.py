@@ -499,3 +499,14 @@ def test_a_bound_is_not_also_rough():
 async def test_the_gm_chooses_for_the_rest(runners):
     await start(runners, "dash")
     await runners.behind_the_screen("Move · for the rest")
+
+
+async def test_an_overland_chase_explains_itself(game, dice):
+    await game.campaign({"Ash": "10"})
+    await start(game, "overland", "CR 1")
+    for told in ("8 furlongs make a mile", "cover no ground", "Each percentage is the chance that"):
+        assert told in game.card.text
+    dice.load(*[10] * 6)
+    await game.ash.press("Run on")
+    assert "Run on stopped here, because going on risks exhaustion." in game.card.text
+    assert "make a mile" not in game.card.text

@@ -69,6 +69,7 @@ class Twist(StrEnum):
     DISTRACTED = "distracted"
     RESTED = "rested"
     BLED = "bled"
+    AT_RISK = "at_risk"
 
 
 class Happened(Event):

@@ -19,6 +19,7 @@ from bot.rules.rolls.round import EVERYONE, THE_PARTY, Call
 from bot.rules.scene import Step
 from bot.rules.stamina import HOUR, Effort, Rest
 from bot.rules.value import remembered
+from bot.rules.vote import Vote
 
 PRESS_ON, REST, NIGHT, RUN_ON = "press_on", "rest", "night", "run_on"
 MARCH = "march"
@@ -75,6 +76,14 @@ class Overland(CuttingLoose):
     @property
     def _effort(self) -> tuple[Effort, int]:
         return (Effort.DEMANDING, HOUR) if self.leg == "hour" else (Effort.UNDEMANDING, _DAYS_MARCH)
+
+    def _winner(self, poll: Poll) -> str | None:
+        """March one leg if that has a majority once the votes to run on count for it."""
+        ballots = {
+            seat: ballot.but(choice=PRESS_ON) if ballot.choice == RUN_ON else ballot
+            for seat, ballot in self.vote_in(poll).ballots.items()
+        }
+        return super()._winner(poll) or Vote(ballots=ballots).majority(poll.voters)
 
     def _rivals(self) -> Sequence[Character]:
         rivals = [

@@ -219,6 +219,8 @@ class Race(Chase):
             changed = fell or bleeding() - bled or at_risk() > warned
             if field.stage == "run" and (changed or any(map(worse, levels))):
                 break
+        if field.under_way and at_risk() > warned:
+            field.events.append(Happened(what=Twist.AT_RISK))
         return self._after(party, field)
 
     def _play(self, field: Field, dice: Dice) -> None:

@@ -213,9 +213,12 @@ class Chase(Rolling):
         won = {
             poll.number: Ballot(choice=choice)
             for poll in self.open_polls(party)
-            if (choice := self.vote_in(poll).majority(poll.voters))
+            if (choice := self._winner(poll))
         }
         return Step(self.but(decided=self.decided | won) if won else self, party)
+
+    def _winner(self, poll: Poll) -> str | None:
+        return self.vote_in(poll).majority(poll.voters)
 
     def _poll(self, party: Party, action: CastVote | Decide) -> Poll:
         if action.poll in self.decided:

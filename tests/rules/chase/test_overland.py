@@ -185,3 +185,9 @@ def test_a_bonus_to_checks_counts_only_if_the_whole_side_has_it(bards, modifier)
     slowest = play.scene.slowest(play.scene.field(play.party).party)
     assert [racer.sheet.name for racer in slowest] == ["B"]
     assert play.decide("press_on").owed[0].modifier == modifier
+
+
+@pytest.mark.parametrize(("other", "plan"), [("press_on", "press_on"), ("rest", None)])
+def test_a_vote_split_between_marching_and_running_on_marches_one_leg(other, plan):
+    play = overland(plain_party(3)).do(CastVote(poll=LEG, choice="run_on"), by=player(1))
+    assert play.do(CastVote(poll=LEG, choice=other), by=player(2)).scene.plan == plan
