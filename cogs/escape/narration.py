@@ -5,7 +5,7 @@ from bot.rules.escape.events import GotOut
 from bot.rules.escape.retreats import Retreat
 from bot.rules.escape.scene import Escape
 from bot.ui.story import Teller, nth, read_lines
-from bot.ui.text import Markdown
+from bot.ui.text import Markdown, join
 
 LINES = read_lines(__package__)
 
@@ -23,6 +23,12 @@ def tell(scene: Escape) -> list[Markdown]:
     else:
         story += [_retreat(teller, got_out) for got_out in out]
     return [*story, teller.fill(_frame(scene, "closing", 1))]
+
+
+def in_lines(scene: Escape) -> list[Markdown]:
+    """Give the setting a line, and each retreat its own, as one paragraph fills a phone."""
+    story = tell(scene)
+    return [join(" ", story[:2]), *story[2:]]
 
 
 def _frame(scene: Escape, part: str, turn: int) -> str:

@@ -21,7 +21,10 @@ from cogs.escape import forms, questions
 _NEXT = {
     Nature.HUNTER: "They give chase.",
     Nature.GUARD: "They hold their post and send word.",
-    Nature.THINKER: "If unhurt, they may give chase. If hurt, they heal and build up defences.",
+    Nature.THINKER: (
+        "They weigh it up. If unhurt, they may give chase."
+        " If hurt, they heal and build up defences."
+    ),
     Nature.AUTOMATON: "They follow orders, which usually end once the party is out of sight.",
 }
 _NATURES = {
@@ -84,4 +87,5 @@ def what_next(scene: Escape) -> Markdown:
             )
             for nature, group in scene.natures.items()
         ),
+        None if scene.nature else md("-# In brackets is their nature, guessed from what they are."),
     )

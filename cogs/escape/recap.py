@@ -7,7 +7,7 @@ from bot.rules.names import listed
 from bot.ui.roster import toll
 from bot.ui.scenery import heading
 from bot.ui.stage import Recap
-from bot.ui.text import join, lines, md
+from bot.ui.text import lines, md
 from cogs.escape import narration
 from cogs.escape.cards import how_out
 from cogs.escape.panel import what_next
@@ -25,7 +25,7 @@ def recap(scene: Escape) -> Recap | None:
         loss = md("**Campaign loss:** {loss}", loss=scene.loss) if scene.loss else None
         return Recap(
             heading("The party gets away", situation, "The price"),
-            [join(" ", narration.tell(scene)), loss, retreats, cost],
+            [lines(*narration.in_lines(scene)), loss, retreats, cost],
             # Our own guess is no part of the story, but the GM's word is.
             [what_next(scene) if scene.nature else None],
             covered,

@@ -37,7 +37,9 @@ def picture(stage: Stage[Escape]) -> Picture:
 
 def _escaped(stage: Stage[Escape]) -> Picture:
     scene = stage.scene
-    by_gm = listed(out.name for out in scene.progress.out if out.by_gm or out.help_by_gm)
+    answered = [out.name for out in scene.progress.out if out.by_gm]
+    answered += [out.other for out in scene.progress.out if out.help_by_gm and out.other]
+    by_gm = listed(dict.fromkeys(answered))
     # A campaign loss takes the place of the stakes.
     situation = scene.situation.but(stakes="") if scene.loss else scene.situation
     top = heading("The party gets away", situation, "The price")
@@ -48,14 +50,22 @@ def _escaped(stage: Stage[Escape]) -> Picture:
         Divider(),
         sheet_changes(scene.changes, scene.settings),
         lines(
-            md("-# The GM had a hand in the retreat of {names}.", names=by_gm) if by_gm else None,
+            *(
+                md(
+                    "-# {holder} had Inspiration to spare, and passed it to {to}.",
+                    holder=p.holder,
+                    to=p.to,
+                )
+                for p in scene.progress.passed_on
+            ),
+            md("-# The GM answered for {names}.", names=by_gm) if by_gm else None,
             md("-# The **GM** button privately says what the foes do next."),
         ),
         [give_chase(stage), *stage.footer],
     ]
-    story = narration.tell(scene)
-    if length(_paragraph(story)) + text_length([top, *rest]) <= ROOM:
-        return Picture(Card([top, Divider(), _paragraph(story), *rest], Tone.DONE))
+    story = narration.in_lines(scene)
+    if length(lines(*story)) + text_length([top, *rest]) <= ROOM:
+        return Picture(Card([top, Divider(), lines(*story), *rest], Tone.DONE))
     # A big party's story gets messages of its own, so that nobody's words are cut.
     card = Card([top, md("The story follows below."), *rest], Tone.DONE)
     return Picture(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])
@@ -67,14 +77,10 @@ def _fear(stage: Stage[Escape]) -> Markdown | None:
     return md(line, names=listed(afraid), are="are" if afraid[1:] else "is") if afraid else None
 
 
-def _paragraph(sentences: list[Markdown]) -> Markdown:
-    return join(" ", sentences)
-
-
 def _pages(story: list[Markdown]) -> list[Markdown]:
     pages: list[list[Markdown]] = [[]]
     for sentence in story:
-        if length(_paragraph([*pages[-1], sentence])) > MAX_TEXT:
+        if length(lines(*pages[-1], sentence)) > MAX_TEXT:
             pages.append([])
         pages[-1].append(sentence)
-    return [_paragraph(page) for page in pages]
+    return [lines(*page) for page in pages]

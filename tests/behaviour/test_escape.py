@@ -30,6 +30,9 @@ async def test_the_worked_escape(party):
     result = party.card.text
     assert "“I hold the gap.”" in result
     assert "concentration" in result
+    assert "frightened" not in result
+    assert "“I hold the gap.”\n" in result  # each retreat has a line
+    assert "Aldric had Inspiration to spare, and passed it to Della." in result
     assert (
         "- **Aldric**: −1 HP, now 11/12; gains Inspiration\n"
         "- **Brenna**: −1 HP, now 10/11; gains Inspiration\n"
@@ -174,7 +177,7 @@ async def test_the_gm_can_play_everyone_and_is_marked_as_doing_so(party):
         "Della": (7, True),
         "Esk": (1, False),
     }
-    assert "The GM had a hand in the retreat of Brenna, Corin, Esk and Aldric" in party.card.text
+    assert "The GM answered for Brenna, Corin, Esk and Aldric." in party.card.text
 
 
 async def test_only_the_gm_learns_what_the_foes_do_next(game):
@@ -185,7 +188,8 @@ async def test_only_the_gm_learns_what_the_foes_do_next(game):
     advice = (await game.gm.press("GM")).private
     assert "**2 wolves** (hunter): They give chase." in advice
     assert "**a zombie** (automaton): They follow orders" in advice
-    assert "**3 bandits** (thinker): If unhurt, they may give chase. If hurt, they heal" in advice
+    assert "**3 bandits** (thinker): They weigh it up. If unhurt, they may give chase." in advice
+    assert "In brackets is their nature" in advice
     changed = await game.gm.choose("Change their nature", "Guards")
     assert "(guard): They hold their post and send word." in changed.private
     assert game.public_text == before
@@ -251,7 +255,7 @@ async def test_ten_escapes_in_a_row_read_differently(game):
     for _ in range(10):
         await game.ann.type("escape propose", foes="4 goblins", terrain="forest")
         await game.ann.retreat("Brave")
-        stories.append(game.card.text.splitlines()[2])
+        stories.append("".join(game.card.text.splitlines()[2:5]))
         await game.gm.type("escape propose")  # an escape that tells no story uses up no lines
         await game.gm.type("scene end")
     assert len({story[:25] for story in stories}) == 10
@@ -298,3 +302,12 @@ async def test_the_result_says_who_is_still_frightened(game):
     await game.ann.retreat("Brave")
     await game.bo.retreat("Brave")
     assert "Fear lasts: Ann is still **frightened**" in game.card.text
+
+
+async def test_the_gm_is_said_to_answer_for_the_helper_alone(game):
+    await game.campaign({"Ann": "5", "Bo": "5"})
+    await game.flee()
+    await game.bo.retreat("Brave", other="Ann")
+    await game.ann.retreat("Assisted", other="Bo")
+    await game.gm.press("Agree")
+    assert "The GM answered for Bo." in game.card.text

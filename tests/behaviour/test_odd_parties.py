@@ -51,7 +51,7 @@ async def test_the_gm_runs_characters_without_a_player(game):
     await game.gm.press("Agree")
     await game.gm.retreat("Inspired")
     assert "The party gets away" in game.card.text
-    assert "had a hand" not in game.card.text
+    assert "The GM answered" not in game.card.text
 
 
 async def test_the_gm_decides_for_a_party_without_players(game):

@@ -52,6 +52,7 @@ class Progress(Value):
     out: tuple[GotOut, ...] = ()
     requests: tuple[Request, ...] = ()
     spares: tuple[Spare, ...] = ()
+    passed_on: tuple[SparePassed, ...] = ()
     asked: int = 0  # numbers the requests and spares, so that a double press answers only one
 
 
@@ -250,9 +251,10 @@ class Getaway:
         if recipient:
             self._inspire(recipient, None)
         holder = self.member(spare.holder)
-        self.events.append(
-            SparePassed(holder=holder.name, to=recipient.name if recipient else None)
-        )
+        passed = SparePassed(holder=holder.name, to=recipient.name if recipient else None)
+        if recipient:
+            self.progress = self.progress.but(passed_on=(*self.progress.passed_on, passed))
+        self.events.append(passed)
 
     def _out(self, got_out: GotOut) -> None:
         self._file(got_out.character, None)
