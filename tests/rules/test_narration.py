@@ -97,3 +97,9 @@ def test_a_long_name_is_given_once():
         told = " ".join(story(seed, *[brave()] * 8, foes="adult red dragon")).lower()
         assert told.count("adult red dragon") == 1
         assert "the dragon" in told
+
+
+def test_two_kinds_of_foe_are_never_joined_to_a_third_name():
+    joined = r"\} (and|or) \{foes\}|\{foes\} (and|or) \{"
+    told = [*every_line(), *every_line(CHASE_LINES)]
+    assert [line for _, line in told if re.search(joined, line, re.IGNORECASE)] == []
