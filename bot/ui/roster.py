@@ -30,8 +30,6 @@ def labelled(character: Character) -> str:
 
 
 def sheet_changes(changes: tuple[SheetChange, ...], settings: Settings) -> Markdown:
-    if not changes:
-        return md("**Copy to your sheets**\nNothing has changed.")
     return lines(md("**Copy to your sheets**"), *(_change(c, settings) for c in changes))
 
 

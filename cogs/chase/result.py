@@ -65,7 +65,7 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
         Divider() if scene.ending and story else None,
         story,
     ]
-    changes = sheet_changes(scene.changes, scene.settings)
+    changes = sheet_changes(scene.changes, scene.settings) if scene.changes else None
     fight = [Button("Roll initiative", stage.onward(Route.FIGHT), "primary")]
     resumes = scene.interrupting and not scene.from_battle  # an encounter goes on by itself
     fight *= scene.ends_in_a_fight and not resumes

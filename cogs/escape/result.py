@@ -48,7 +48,7 @@ def _escaped(stage: Stage[Escape]) -> Picture:
         md("**Campaign loss**\n{loss}", loss=scene.loss) if scene.loss else None,
         join(" ", [_EFFECTS_END, _fear(stage)]),
         Divider(),
-        sheet_changes(scene.changes, scene.settings),
+        sheet_changes(scene.changes, scene.settings) if scene.changes else None,
         lines(
             *(
                 md(

@@ -37,6 +37,7 @@ async def test_the_worked_evasion(runners, dice):
         assert then in runners.card.text
     assert "**Aldric, Brenna, Corin, Della and Esk**: clear." in runners.card.text
     assert "Waiting for" not in runners.card.text
+    assert "Copy to your sheets" not in runners.card.text
 
 
 async def test_the_worked_pursuit(runners, dice):
