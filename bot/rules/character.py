@@ -158,6 +158,10 @@ class Character(Value):
         most = exhaustion.max_hp(self.max_hp, stamina.exhaustion, settings.edition)
         return self.but(stamina=stamina, hp=min(self.hp, most))
 
+    def healed(self, settings: Settings) -> Self:
+        """Rise to as many hit points as exhaustion allows."""
+        return self.but(hp=self.max_hp).with_stamina(self.stamina, settings)
+
     def rested(self, rest: Rest) -> Self:
         stamina, wound = self.stamina.breathing(), self.wound and self.wound.rested(rest)
         rested = self.but(stamina=stamina.rested(rest), terrors=(), wound=wound)

@@ -77,7 +77,7 @@ class Parties:
     async def edit(self, caller: Caller, which: Which, typed: Entry) -> PartyChange:
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
-            character = entry.amend(own(seat, which), typed)
+            character = entry.amend(own(seat, which), typed, seat.campaign.settings)
             require_right_to_assign(seat, typed)
             return await _commit(rows, caller, seat, seat.party.having(character), character)
 
@@ -122,7 +122,7 @@ class Parties:
         """Put stale numbers right. During a scene this is one of its steps, so undo can pass it."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
-            character = entry.amend(own(seat, character_id), typed)
+            character = entry.amend(own(seat, character_id), typed, seat.campaign.settings)
             party = seat.party.having(character)
             record = await scenes.current(rows, caller.channel)
             if record is None or record.scene.over or party == seat.party:

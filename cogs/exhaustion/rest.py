@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from bot.rules.aside.actions import Heal, Healed
 from bot.rules.aside.resting import Resting
 from bot.rules.names import listed
+from bot.rules.scene import Event
 from bot.ui import conditions
 from bot.ui.aside import AsideView
-from bot.ui.card import Block
+from bot.ui.card import Block, Button
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
 from cogs.exhaustion.status import owed
@@ -17,6 +19,8 @@ _DOES = {
     "short": "Wind and endurance are restored.",
     "long": "Wind and endurance are restored, a level of exhaustion lifts, and a new day starts.",
 }
+_HEALED = "-# Hit points are full again. Anything else that a rest restores is for your own sheet."
+_NOT_HEALED = "-# A rest changes no hit points here by itself, so put them right below."
 
 
 class RestView(AsideView[Resting]):
@@ -53,8 +57,17 @@ class RestView(AsideView[Resting]):
 
     def result(self, stage: Stage[Resting]) -> Sequence[Block]:
         scene = stage.scene
-        note = md("-# Hit points and anything else that a rest restores are for your own sheet.")
+        note = md(_HEALED if scene.healed else _NOT_HEALED)
         return [lines(md(_DOES[scene.rest]), None if scene.rest == "breather" else note)]
 
     def told(self, stage: Stage[Resting]) -> Sequence[Block]:
         return []
+
+    def next_steps(self, stage: Stage[Resting]) -> list[Button]:
+        heal = stage.buttons(stage.any_gm, [("Everyone to full HP", Heal())], "primary")
+        return [*heal, stage.correction()] if stage.scene.done else []
+
+    def recount(self, event: Event) -> Markdown | None:
+        if isinstance(event, Healed):
+            return md("Everyone who rested went to full HP.")
+        return super().recount(event)

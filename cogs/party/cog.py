@@ -79,7 +79,7 @@ class PartyCog(Feature):
         player="Hand them to this player (GM only)",
         no_player="Take them from their player, for the GM to run (GM only)",
         dead="The dead take no part in scenes",
-        **_DESCRIPTIONS,
+        **_DESCRIPTIONS | {"hp": "Hit points: 7, or 7/12 with the maximum, or -3, +5 or full"},
     )
     @command
     async def edit(

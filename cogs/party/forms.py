@@ -111,7 +111,7 @@ def correction(address: Address, character: Character, settings: Settings) -> Fo
                 "Hit points",
                 _SHORT,
                 hp,
-                note="As on the real sheet: 7, or 7/12 with the maximum, or -3 for damage.",
+                note="As on the real sheet: 7, or 7/12 with the maximum, or -3 for damage, or full.",
                 required=True,
             ),
             TextField("temp_hp", "Temporary hit points", _SHORT, temp_hp),

@@ -415,3 +415,31 @@ async def test_a_secret_option_is_not_shown_by_a_public_answer(runners, command,
     first = (await runners.gm.type(command, **options)).result.response
     assert Message(first._message).private == hidden
     assert runners.card.button("Roll")
+
+
+async def test_a_long_rest_offers_full_hp_to_those_who_took_it(runners):
+    gm = runners.gm
+    await gm.type("exhaustion rest", kind="long")
+    assert runners.card.labels == ["Correct HP", "GM"]
+    await gm.type("party edit", character="Aldric", hp="1", exhaustion=5)
+    await gm.type("party edit", character="Brenna", hp="0", temp_hp=3)
+    await gm.type("party edit", character="Esk", hp="2")
+    await gm.type("exhaustion rest", kind="short")
+    assert runners.card.labels == ["Correct HP", "GM"]
+    await runners.esk.type("party away")
+    await gm.type("exhaustion rest", kind="long")
+    await runners.esk.type("party away", back=True)
+    rested = await runners.party()
+    assert "Only a GM" in (await runners.esk.press("Everyone to full HP")).private
+    await gm.press("Everyone to full HP")
+    vitals = [(c.hp, c.temp_hp) for c in (await runners.party()).characters]
+    assert vitals == [(6, 0), (11, 0), (9, 0), (8, 0), (2, 0)]
+    assert not runners.card.button("Everyone to full HP")
+    assert "went to full HP" in (await gm.type("scene undo")).private
+    assert await runners.party() == rested
+
+
+@pytest.mark.parametrize(("typed", "level", "hp"), [("full", 0, 12), ("Max HP", 4, 6)])
+async def test_full_is_as_many_hit_points_as_exhaustion_allows(party, typed, level, hp):
+    await party.esk.type("party edit", hp=typed, exhaustion=level)
+    assert (await party.party()).get(5).hp == hp

@@ -1,6 +1,6 @@
 """What people can do in a short scene besides rolling, and the events that tell of it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -31,6 +31,14 @@ class Wait(Action):
     until: int  # in seconds from the start, so that a double press waits once
 
 
+class Heal(Action):
+    """Bring everyone who took a long rest to full hit points."""
+
+    after_the_end: ClassVar[bool] = True
+
+    do: Literal["heal"] = "heal"
+
+
 class Answered(Event):
     event: Literal["answered"] = "answered"
     names: tuple[str, ...]
@@ -53,11 +61,18 @@ class Waited(Event):
     seconds: int
 
 
+class Healed(Event):
+    event: Literal["healed"] = "healed"
+
+
 class Concluded(Event):
     event: Literal["concluded"] = "concluded"
 
 
-AsideAction = Annotated[RollAction | Answer | Force | Grade | Wait, Field(discriminator="do")]
+AsideAction = Annotated[
+    RollAction | Answer | Force | Grade | Wait | Heal, Field(discriminator="do")
+]
 AsideEvent = Annotated[
-    RollEvent | Answered | Forced | Graded | Waited | Concluded, Field(discriminator="event")
+    RollEvent | Answered | Forced | Graded | Waited | Healed | Concluded,
+    Field(discriminator="event"),
 ]

@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
+from bot.rules.aside.actions import Heal, Healed
 from bot.rules.aside.scene import Aside
 from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
+from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import GoOn
-from bot.rules.scene import Action, Step
+from bot.rules.scene import Action, Actor, Step
 from bot.rules.stamina import Rest
+
+
+class RestReason(Reason):
+    NOBODY_HURT = "Everyone who rested is at full HP already."
 
 
 class Resting(Aside):
@@ -16,6 +22,8 @@ class Resting(Aside):
     tiring: ClassVar[bool] = True  # so that nobody sleeps off the deadly level unasked
 
     rest: Rest
+    away: tuple[int, ...] = ()  # when it was taken
+    healed: bool = False
 
     def asked(self, party: Party) -> Sequence[Character]:
         """Ask whoever owes water or food before a long rest, which would count a day of hunger."""
@@ -28,10 +36,33 @@ class Resting(Aside):
     def _must_have_anyone(self, party: Party) -> None:
         """Even the unconscious can rest."""
 
+    def _mended(self, party: Party) -> list[Character]:
+        """Give everyone whom a night's healing would change, as it would leave them."""
+        sleepers = (c for c in self.cast(party) if c.id not in self.away)
+        return [new for c in sleepers if (new := c.healed(self.settings).but(temp_hp=0)) != c]
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if not isinstance(action, Heal):
+            super()._guard(party, actor, action)
+            return
+        actor.must_be_gm()
+        self.require(self.done and self.rest == "long" and not self.healed)
+        self.must_not_be_dying(party)
+        if not self._mended(party):
+            raise Refusal(RestReason.NOBODY_HURT)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if not isinstance(action, Heal):
+            return super()._apply(party, actor, action, dice)
+        for character in self._mended(party):
+            party = party.having(character)
+        return Step(self.but(healed=True), party, (Healed(),))
+
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         changed = party
         for character in self.cast(party):
             fed = character.but(stamina=character.stamina.fed())
             sleeper = fed if self.answers.get(character.id) else character
             changed = changed.having(sleeper.rested(self.rest))
-        return self._concluded(party, changed)
+        away = [c.id for c in party.characters if c.away and not c.dead]
+        return self._concluded(party, changed, away=away)
