@@ -17,6 +17,8 @@ from bot.rules.value import Value
 # character whose name only resembles one in the party.
 Manner = Literal["usual", "overrule", "add"]
 
+_VITALS = ("hp", "temp_hp", "inspiration")
+
 
 class ImportReason(Reason):
     SEVERAL = "That file holds {count} characters, so leave out `{option}`."
@@ -38,7 +40,7 @@ class Arrival:
     sheet: Sheet
     was: Character | None
     now: Character | None  # None for someone else's character, which is left alone
-    kept: tuple[str, ...] = ()  # the corrected figures that differ from the file's
+    kept: tuple[str, ...] = ()  # every figure that overruling would change
     guessed: bool = False  # matched by the start of its name alone
 
     @property
@@ -139,7 +141,7 @@ def _updated(
     merged = {key: value for key, value in theirs.items() if key not in kept}
     updated = corrections.with_figures(character, merged | {k: ours[k] for k in kept if k in ours})
     # Play changes these too, so the file's count only if they have changed since the last import.
-    for vital in ("hp", "temp_hp", "inspiration"):
+    for vital in _VITALS:
         said = getattr(sheet, vital)
         if said is not None and (overrule or said != getattr(last, vital)):
             updated = updated.but(**{vital: min(said, updated.max_hp) if vital == "hp" else said})
@@ -148,6 +150,9 @@ def _updated(
             updated = updated.with_stamina(character.stamina.at_level(sheet.exhaustion), settings)
         else:
             kept += ("exhaustion",)
+    if not overrule:
+        filed, _ = _updated(character, sheet, settings, overrule=True)
+        kept = (*(v for v in _VITALS if getattr(updated, v) != getattr(filed, v)), *kept)
     return updated.but(origin=_origin(sheet, last.but(corrected=corrected))), kept
 
 

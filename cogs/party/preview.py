@@ -18,7 +18,14 @@ from cogs.party import cards
 
 CONFIRM, CANCEL = "import", "import_cancel"
 
-_LABELS = {"max_hp": "maximum HP", "ac": "AC", "passive_bonus": "passive Perception bonus"}
+_LABELS = {
+    "hp": "HP",
+    "temp_hp": "temporary HP",
+    "inspiration": "Inspiration",
+    "max_hp": "maximum HP",
+    "ac": "AC",
+    "passive_bonus": "passive Perception bonus",
+}
 _MOST_SHARED = 3
 # How many changes, and how many warnings, each character shows, until the card fits.
 _DETAIL = (12, 4, 2, 1, 0)
@@ -40,7 +47,10 @@ def card(preview: Preview) -> Card:
     to = Address.to(CONFIRM, campaign=preview.seat.campaign.id, id=preview.id)
     buttons = [Button("Save", to, "success")]
     if any(arrival.kept for arrival in arrivals):
-        buttons.append(Button("Save, as the file has it", to.plus(manner="overrule")))
+        buttons = [
+            Button("Save · keep the ✍️ figures", to, "success"),
+            Button("Save · take the file's figures", to.plus(manner="overrule")),
+        ]
     if any(arrival.guessed for arrival in arrivals):
         buttons.append(Button("Save as someone new", to.plus(manner="add")))
     buttons.append(Button("Cancel", Address(CANCEL, to.values)))
@@ -83,7 +93,9 @@ def _arrival(arrival: Arrival, most: int, told: Sequence[str], *, in_full: bool)
     return lines(
         title,
         alias if arrival.sheet.name != now.name else None,
-        _changes(was, now, most) if was else _statistics(now, most, in_full=in_full),
+        _changes(was, now, most, alike=not arrival.kept)
+        if was
+        else _statistics(now, most, in_full=in_full),
         _kept(arrival, now, most),
         *(md("⚠️ {doubt}", doubt=clip(doubt, 200)) for doubt in doubts[:most]),
         md("⚠️ {more}; import them alone to see.", more=counted(len(doubts[most:]), "more doubt"))
@@ -108,7 +120,7 @@ def _statistics(character: Character, most: int, *, in_full: bool) -> Markdown |
     return md("-# {facts}", facts=" · ".join(facts)) if most else None
 
 
-def _changes(was: Character, now: Character, most: int) -> Markdown:
+def _changes(was: Character, now: Character, most: int, *, alike: bool) -> Markdown | None:
     before, after = corrections.figures(was), corrections.figures(now)
     changed = [
         _label(key)
@@ -116,7 +128,9 @@ def _changes(was: Character, now: Character, most: int) -> Markdown:
         for key in corrections.differing(before, after)
     ]
     changed[:0] = [f"was {vitals(was)}"] * (vitals(was) != vitals(now))
-    return md("-# {changes}", changes=_some(changed, most) or "Nothing changes.")
+    if not changed:
+        return md("-# Nothing changes.") if alike else None
+    return md("-# {changes}", changes=_some(changed, most))
 
 
 def _kept(arrival: Arrival, now: Character, most: int) -> Markdown | None:
@@ -130,7 +144,7 @@ def _kept(arrival: Arrival, now: Character, most: int) -> Markdown | None:
         )
         for key in arrival.kept
     ]
-    return md("✍️ Kept as it is here: {kept}", kept=_some(kept, most)) if kept else None
+    return md("✍️ Differs from the file: {kept}", kept=_some(kept, most)) if kept else None
 
 
 def _some(items: list[str], most: int) -> str:

@@ -90,7 +90,7 @@ async def test_importing_again_keeps_the_owner_the_conditions_and_the_correction
     assert (aldric.level, aldric.hp, aldric.speed, aldric.flaw) == (5, 44, 40, "Proud")
     assert aldric.skills == {Skill.ATHLETICS: 6, Skill.STEALTH: 9}
     assert (aldric.player, aldric.stamina.exhaustion, aldric.poisoned) == (table.ann.id, 1, True)
-    await bring(table.ann, ALDRIC.format(level=5, hp=44, n=6), "Save, as the file has it")
+    await bring(table.ann, ALDRIC.format(level=5, hp=44, n=6), "Save · take the file's figures")
     assert (await character(table)).speed == 30
     await bring(table.ann, ALDRIC.format(level=5, hp=44, n=7))
     assert (await character(table)).skills[Skill.STEALTH] == 7
@@ -107,7 +107,7 @@ async def test_the_same_file_again_does_not_undo_play(table):
     await bring(table.ann, file)
     await table.flee()
     await table.ann.retreat("Brave")
-    assert "Nothing changes" in await bring(table.ann, file)
+    assert "Differs from the file: HP 25 (file: 28)" in await bring(table.ann, file)
     assert await table.vitals() == {"Aldric": (25, True)}
 
 
@@ -269,3 +269,16 @@ async def test_only_the_upload_is_fetched_and_not_if_it_is_too_big(table, monkey
     assert [url.endswith("/upload") for url in fetched] == [True]
     monkeypatch.setattr(cdn, "get", lambda url: None)
     assert "upload it again" in (await table.gm.upload("party import", PARTY)).private
+
+
+async def test_the_preview_lists_all_that_the_file_could_overrule(table):
+    file = "Name,HP,Temp HP,Inspiration,Exhaustion\nAldric,28,0,no,0"
+    await bring(table.ann, file)
+    await table.ann.type("party edit", hp="9", temp_hp=2, inspiration=True, exhaustion=1)
+    preview = await bring(table.ann, file, "Save · take the file's figures")
+    assert (
+        "HP 9 (file: 28) · temporary HP 2 (file: 0) · Inspiration yes (file: no)"
+        " · exhaustion 1 (file: 0)"
+    ) in preview
+    assert "Nothing changes" not in preview
+    assert await table.vitals() == {"Aldric": (28, False)}
