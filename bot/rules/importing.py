@@ -17,6 +17,9 @@ from bot.rules.value import Value
 # character whose name only resembles one in the party.
 Manner = Literal["usual", "overrule", "add"]
 
+# Starts the warning that is about a whole file, though its first sheet carries it.
+SKIPPED = "I skipped what does not look like a character"
+
 _VITALS = ("hp", "temp_hp", "inspiration")
 
 
@@ -42,6 +45,7 @@ class Arrival:
     now: Character | None  # None for someone else's character, which is left alone
     kept: tuple[str, ...] = ()  # every figure that overruling would change
     guessed: bool = False  # matched by the start of its name alone
+    resembles: tuple[str, ...] = ()  # those of a like name, whom the file leaves out
 
     @property
     def is_news(self) -> bool:
@@ -59,13 +63,15 @@ def arrivals(
     """Say what would become of each sheet. New characters count up from the given ID."""
     _require_sense(upload)
     found: list[Arrival] = []
-    for sheet, (was, guessed) in zip(upload.sheets, _matched(upload, party, actor), strict=True):
+    matched = _matched(upload, party, actor)
+    missing = [c.name for c in party.characters if all(c is not was for was, _ in matched)]
+    for sheet, (was, guessed) in zip(upload.sheets, matched, strict=True):
         if was is None or (guessed and manner == "add"):
             now = sheet.as_character(first_id + sum(arrival.was is None for arrival in found))
             player = upload.player or (None if actor.gm else actor.user)
-            found.append(
-                Arrival(sheet, None, now.but(player=player, origin=_origin(sheet, Origin(name=""))))
-            )
+            now = now.but(player=player, origin=_origin(sheet, Origin(name="")))
+            alike = tuple(names.near_misses(sheet.name, missing))
+            found.append(Arrival(sheet, None, now, resembles=alike))
         elif actor.may_act_for(was):
             now, kept = _updated(was, sheet, settings, overrule=manner == "overrule")
             found.append(

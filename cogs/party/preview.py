@@ -6,7 +6,7 @@ from bot.rules import corrections
 from bot.rules.abilities import Ability, Skill
 from bot.rules.character import Character
 from bot.rules.d20 import signed
-from bot.rules.importing import Arrival
+from bot.rules.importing import SKIPPED, Arrival
 from bot.rules.names import listed
 from bot.table.imports import Preview
 from bot.ui.address import Address
@@ -40,9 +40,11 @@ def card(preview: Preview) -> Card:
     shared = [d for d in _doubts(arrivals[0]) if all(d in _doubts(a) for a in arrivals)]
     shared = shared[:_MOST_SHARED] if len(arrivals) > 1 else []
     heading = lines(heading, *(md("⚠️ For all: {doubt}", doubt=clip(d, 200)) for d in shared))
+    skipped = (note for note in arrivals[0].sheet.warnings if note.startswith(SKIPPED))
+    foot = lines(*(md("⚠️ {note}", note=clip(note, 400)) for note in skipped))
     for most in _DETAIL:
         each = [_arrival(a, most, shared, in_full=len(arrivals) == 1) for a in arrivals]
-        if text_length([heading, *each]) <= ROOM:
+        if text_length([heading, *each, foot]) <= ROOM:
             break
     to = Address.to(CONFIRM, campaign=preview.seat.campaign.id, id=preview.id)
     buttons = [Button("Save", to, "success")]
@@ -54,7 +56,7 @@ def card(preview: Preview) -> Card:
     if any(arrival.guessed for arrival in arrivals):
         buttons.append(Button("Save as someone new", to.plus(manner="add")))
     buttons.append(Button("Cancel", Address(CANCEL, to.values)))
-    return Card([heading, *each, Divider(), buttons], Tone.ASKING)
+    return Card([heading, *each, foot, Divider(), buttons], Tone.ASKING)
 
 
 def saved(preview: Preview) -> Card:
@@ -75,7 +77,12 @@ def saved(preview: Preview) -> Card:
 
 
 def _doubts(arrival: Arrival) -> Sequence[str]:
-    return arrival.sheet.warnings if arrival.was else arrival.sheet.doubts
+    doubts = arrival.sheet.warnings if arrival.was else arrival.sheet.doubts
+    misspelt = [
+        f"This adds someone new. If you meant {name}, cancel and mend the name in the file."
+        for name in arrival.resembles[:1]
+    ]
+    return [*misspelt, *(doubt for doubt in doubts if not doubt.startswith(SKIPPED))]
 
 
 def _arrival(arrival: Arrival, most: int, told: Sequence[str], *, in_full: bool) -> Markdown:

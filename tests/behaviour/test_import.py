@@ -282,3 +282,16 @@ async def test_the_preview_lists_all_that_the_file_could_overrule(table):
     ) in preview
     assert "Nothing changes" not in preview
     assert await table.vitals() == {"Aldric": (28, False)}
+
+
+async def test_sparse_rows_among_full_ones_are_skipped_and_noted_at_the_foot(table):
+    preview = await bring(table.gm, PARTY + "Retired,,,,\nParty gold,350")
+    assert preview.endswith("row 4 (“Retired”) and row 5 (“Party gold”).")
+    assert preview.count("I skipped") == 1
+    assert list(await table.vitals()) == ["Aldric", "Zoë"]
+
+
+async def test_a_new_name_that_is_nearly_a_missing_one_is_warned_of(table):
+    await bring(table.gm, "Name,HP\nMira,9")
+    assert "If you meant Mira" in await bring(table.gm, "Name,HP\nMirra,9", "Cancel")
+    assert "If you meant" not in await bring(table.gm, "Name,HP\nMira,9\nMirra,9")

@@ -138,7 +138,15 @@ def test_doubts_are_warned_of(headers, cells, warning):
 
 
 @pytest.mark.parametrize(
-    "last", ["Total,5,#REF!", "Party average,2.5", ",5,16", "Note: ask Sam, twice", "Updated 2026"]
+    "last",
+    [
+        "Retired,,,",
+        "Total,5,#REF!",
+        "Party average,2.5",
+        ",5,16",
+        "Note: ask Sam, twice",
+        "Updated 2026",
+    ],
 )
 def test_a_row_that_is_no_character_is_skipped_with_a_warning(last):
     first, second = read(CLEAN + last)

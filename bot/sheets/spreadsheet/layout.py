@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
+from statistics import median_high
 
 from bot.rules import names
 from bot.rules.character import MAX_NAME, MAX_PARTY
+from bot.rules.importing import SKIPPED
 from bot.rules.refusal import Refusal
 from bot.sheets.spreadsheet import cells, headers, marks
 from bot.sheets.spreadsheet.grid import Grid
@@ -114,9 +116,9 @@ def _name(record: Record) -> str:
     return next((cell.text for cell in record[Column.NAME] if not marks.empty(cell.text)), "")
 
 
-def _has_figures(record: Record) -> bool:
+def _figures(record: Record) -> int:
     # A template's spare rows are filled with zeros and unticked boxes.
-    return any(
+    return sum(
         not cells.unticked(cell)
         for meant, alike in record.items()
         if meant is not Column.NAME
@@ -127,19 +129,23 @@ def _has_figures(record: Record) -> bool:
 def _characters(found: dict[int, Record], layout: _Layout, warnings: list[str]) -> list[int]:
     """Pick the lines that are characters, from among totals, notes and spare rows."""
     named = {line: name for line, record in found.items() if (name := _name(record))}
-    any_figures = any(_has_figures(found[line]) for line in named)
+    figures = {line: _figures(found[line]) for line in named}
+    any_figures, usual = any(figures.values()), median_high(figures.values() or [0])
     characters: list[int] = []
     skipped: dict[int, str] = {}
     for line, name in named.items():
         alone = any_figures and len(layout.lines[line]) == 1
-        if marks.footer(name) or (alone and (len(name) > MAX_NAME or _REMARK.search(name))):
+        remark = alone and (len(name) > MAX_NAME or _REMARK.search(name))
+        # Among full rows, one like “Retired” or “Party gold, 350” is a heading or a note.
+        sparse = figures[line] <= min(1, usual - 2)
+        if marks.footer(name) or remark or sparse:
             skipped[line] = f"“{quoted(name)}”"
         else:
             characters.append(line)
         if len(characters) > MAX_PARTY:
             raise Refusal(SpreadsheetReason.TOO_MANY)
     for line, record in found.items():
-        if line not in named and _has_figures(record):
+        if line not in named and _figures(record):
             if not characters or line < characters[-1]:
                 raise record[Column.NAME][0].refusal(SpreadsheetReason.NO_NAME)
             skipped[line] = "no name"
@@ -147,7 +153,7 @@ def _characters(found: dict[int, Record], layout: _Layout, warnings: list[str]) 
         raise Refusal(SpreadsheetReason.NO_CHARACTERS)
     if skipped:
         listed = _some([f"{layout.where(line)} ({skipped[line]})" for line in sorted(skipped)])
-        warnings.append(f"I skipped what does not look like a character: {listed}.")
+        warnings.append(f"{SKIPPED}: {listed}.")
     return characters
 
 
