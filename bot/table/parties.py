@@ -118,11 +118,11 @@ class Parties:
                 raise Refusal(SceneReason.NO_CHARACTER)
             return await _commit_all(rows, caller, seat, marching.reordered(seat.party, order))
 
-    async def correct(self, caller: Caller, character_id: int, typed: Entry) -> PartyChange:
+    async def correct(self, caller: Caller, which: Which, typed: Entry) -> PartyChange:
         """Put stale numbers right. During a scene this is one of its steps, so undo can pass it."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
-            character = entry.amend(own(seat, character_id), typed, seat.campaign.settings)
+            character = entry.amend(own(seat, which), typed, seat.campaign.settings)
             party = seat.party.having(character)
             record = await scenes.current(rows, caller.channel)
             if record is None or record.scene.over or party == seat.party:

@@ -7,6 +7,7 @@ from bot.rules.entry import Entry
 from bot.rules.importing import Manner
 from bot.rules.refusal import BadInput, Refusal
 from bot.rules.scene import SceneReason
+from bot.rules.sheet_changes import SheetChange
 from bot.table.parties import RosterReason, own
 from bot.table.seat import Seat, reading_a_button
 from bot.ui import wishes
@@ -130,7 +131,8 @@ class PartyButtons(Feature):
         seat = await self.table.campaigns.seat(press.caller)
         if character := _meant(press, seat):
             address = Address.to(Route.CORRECT, **press.values).plus(character=character.id)
-            return forms.correction(address, character, seat.campaign.settings)
+            change = await self._hp_change(press, character)
+            return forms.correction(address, character, seat.campaign.settings, change)
         return _corrections(seat)
 
     @form(Route.CORRECT)
@@ -165,6 +167,18 @@ class PartyButtons(Feature):
             return None
         correct = Button("Correct HP", cards.address(Route.CORRECT, seat, character))
         return say(sentence(refusal), correct)
+
+    async def _hp_change(self, press: Press, character: Character) -> int:
+        """Give what the card's scene, or else any that is running here, has done to their HP."""
+        try:
+            sitting, _ = await self.table.scenes.look(press.caller, press.maybe("scene"))
+        except Refusal:
+            return 0
+        scene = sitting.record.scene
+        if scene.over and "scene" not in press.values:
+            return 0
+        changes: tuple[SheetChange, ...] = getattr(scene, "changes", ())
+        return sum(change.hp for change in changes if change.id == character.id)
 
     async def _edit(self, press: Press, typed: Entry) -> None:
         change = await self.table.parties.edit(press.caller, press.number("character"), typed)

@@ -32,6 +32,8 @@ _DESCRIPTIONS = {
     "flaw": "A flaw, shown as a prompt for narration",
 }
 _WHICH = "Which character (default: your only one)"
+# An edit of these alone is what Correct HP does, so undo can pass it too.
+_CORRECTED = {"hp", "temp_hp", "exhaustion", "inspiration", "keep_unlisted"}
 
 
 class PartyCog(Feature):
@@ -204,7 +206,10 @@ class PartyCog(Feature):
         )
 
     async def _edit(self, press: Press, character: str | None, typed: Entry) -> None:
-        change = await self.table.parties.edit(press.caller, character, typed)
+        given = {field for field, value in typed.items() if value is not None}
+        parties = self.table.parties
+        save = parties.correct if given <= _CORRECTED else parties.edit
+        change = await save(press.caller, character, typed)
         sheet = cards.sheet(change.seat, change.character, md("Saved."))
         await self.painter.report(press, change.outdated, sheet)
 

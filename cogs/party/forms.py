@@ -7,6 +7,7 @@ from bot.rules import entry
 from bot.rules.abilities import Ability
 from bot.rules.character import MAX_NAME, MAX_PERSONALITY, Character
 from bot.rules.corrections import PERSONALITY
+from bot.rules.d20 import signed
 from bot.rules.entry import MAX_TYPED, UNSAID, Entry
 from bot.rules.settings import Settings
 from bot.ui.address import Address
@@ -100,7 +101,11 @@ def wishes(address: Address, character: Character) -> Form:
     )
 
 
-def correction(address: Address, character: Character, settings: Settings) -> Form:
+def correction(address: Address, character: Character, settings: Settings, change: int) -> Form:
+    """Ask for the real figures. The sheet may not yet have the scene's `change` to HP."""
+    label, source = "Hit points", "As on the real sheet"
+    if change:
+        label, source = f"Hit points, after this scene's {signed(change)}", "With that counted in"
     hp, temp_hp = f"{character.hp}/{character.max_hp}", str(character.temp_hp)
     return prefilled(
         f"Correct {character.name}",
@@ -108,10 +113,10 @@ def correction(address: Address, character: Character, settings: Settings) -> Fo
         [
             TextField(
                 "hp",
-                "Hit points",
+                label,
                 _SHORT,
                 hp,
-                note="As on the real sheet: 7, or 7/12 with the maximum, or -3 for damage, or full.",
+                note=f"{source}: 7, or 7/12 with the maximum, or -3 for damage, or full.",
                 required=True,
             ),
             TextField("temp_hp", "Temporary hit points", _SHORT, temp_hp),

@@ -146,3 +146,18 @@ async def test_an_edit_form_keeps_what_changed_while_it_was_open(party):
     await party.esk.submit(opened, speed="35 ft")
     esk = (await party.party()).characters[-1]
     assert (esk.level, esk.speed) == (3, 35)
+
+
+async def test_an_edit_of_hp_in_a_scene_is_a_correction_that_undo_passes(party):
+    await party.flee()
+    await party.aldric.retreat("Brave")
+    await party.aldric.type("party edit", hp="4", temp_hp=1)
+    assert "Aldric's numbers were corrected" in (await party.gm.type("scene undo")).private
+    assert "Aldric got away" in (await party.gm.type("scene undo")).private
+
+
+async def test_the_correction_form_asks_for_hp_after_the_scenes_change(party):
+    await party.flee()
+    await party.aldric.retreat("Brave")
+    assert "after this scene's −1" in str((await party.aldric.press("Correct HP")).form)
+    assert "after this scene" not in str((await party.brenna.press("Correct HP")).form)

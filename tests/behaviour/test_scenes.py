@@ -30,7 +30,7 @@ async def test_undo_walks_back_a_step_at_a_time(party):
 async def test_undo_refuses_to_lose_a_later_edit(party):
     await party.flee()
     await party.aldric.retreat("Brave")
-    await party.aldric.type("party edit", hp="4")
+    await party.aldric.type("party edit", hp="4", level=2)
     assert "Aldric has been edited since" in (await party.gm.type("scene undo")).private
     await party.aldric.type("party remove")
     await party.aldric.press("Remove Aldric")
@@ -174,7 +174,7 @@ async def test_a_slow_answer_is_deferred_and_still_arrives(party, monkeypatch):
 async def test_undo_does_not_blame_a_scene_for_an_edit(party):
     await party.flee()
     await party.aldric.retreat("Brave")
-    await party.aldric.type("party edit", hp="4")
+    await party.aldric.type("party edit", hp="4", level=2)
     await party.corin.retreat("Desperate", other="Aldric")
     await party.aldric.press("Agree")
     for _ in range(3):
