@@ -19,7 +19,7 @@ from bot.ui.address import Route
 from bot.ui.card import Card
 from bot.ui.feature import Choices, Feature, button, choices, command
 from bot.ui.press import Press
-from bot.ui.text import lines, md
+from bot.ui.text import md
 from cogs.exhaustion import status
 from cogs.exhaustion.breath import BreathView
 from cogs.exhaustion.exertion import ExertionView
@@ -130,7 +130,11 @@ class ExhaustionCog(Feature):
         """Drink the water and eat the food that hard effort has cost"""
         if water is None and food is None:
             water = food = MAX_COUNT
-        await self._edit(press, who, Entry(water=water, food=food))
+        seat = await self.table.campaigns.seat(press.caller)
+        typed = Entry(water=water, food=food)
+        fed, outdated = await self.table.parties.edit_all(press.caller, who, typed)
+        card = status.card(fed, seat.campaign.settings, md("This is how it now stands."))
+        await self.painter.report(press, outdated, card)
 
     @exhaustion.command(name="set")
     @app_commands.describe(
@@ -156,7 +160,12 @@ class ExhaustionCog(Feature):
         """Set exhaustion, load or a condition by hand"""
         typed = Entry(exhaustion=level, load=load, hungry_days=hunger)
         typed |= Entry(intoxication=intoxication, poisoned=poisoned)
-        await self._edit(press, who, typed, must_name=True)
+        seat = await self.table.campaigns.seat(press.caller)
+        edited, outdated = await self.table.parties.edit_all(
+            press.caller, who, typed, must_name=True
+        )
+        dying = wishes.reminder(seat, edited) if level else None
+        await self.painter.report(press, outdated, status.changes(seat.party, edited, dying))
 
     @exhaustion.command(name="status")
     @app_commands.describe(who=_WHO, post="Post it for everyone to see")
@@ -184,16 +193,3 @@ class ExhaustionCog(Feature):
     async def _load(self, interaction: discord.Interaction, typed: str) -> Choices:
         loads = ["normal", "heavy", "very heavy", "more"]
         return choices([load for load in loads if typed.lower() in load] or [typed])
-
-    async def _edit(
-        self, press: Press, who: str | None, typed: Entry, *, must_name: bool = False
-    ) -> None:
-        seat = await self.table.campaigns.seat(press.caller)
-        changed, outdated = await self.table.parties.edit_all(
-            press.caller, who, typed, must_name=must_name
-        )
-        dying = wishes.reminder(seat, changed) if typed.get("exhaustion") else None
-        news = lines(md("This is how it now stands."), dying)
-        await self.painter.report(
-            press, outdated, status.card(changed, seat.campaign.settings, news)
-        )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bot.rules.character import Character
+from bot.rules.character import Character, Party
 from bot.rules.names import listed
 from bot.rules.settings import Settings
 from bot.rules.stamina import Gauge, Load
@@ -19,13 +19,41 @@ _CELLS = 5
 
 def card(characters: Sequence[Character], settings: Settings, news: Markdown | None = None) -> Card:
     each = [_entry(character, settings) for character in characters]
-    shown, room = len(each), ROOM - 300 - length(news or "")
-    while shown and sum(map(length, each[:shown])) + shown > room:
-        shown -= 1
+    shown = _fitting(each, news)
     more = md("-# And {n} more. Give `who` to see them.", n=len(each) - shown)
     title = md("### How everyone is holding up") if len(each) != 1 else None
     body = lines(*each[:shown], more if shown < len(each) else None)
     return Card([news, title, body or md("Nobody is here.")], Tone.QUIET)
+
+
+def changes(before: Party, edited: Sequence[Character], note: Markdown | None) -> Card:
+    """Give the old values with the new, so that a mistake can be put back."""
+    each = []
+    for character in edited:
+        was, now = _settable(before.find(character.id) or character), _settable(character)
+        if said := [f"{key} {was[key]} → {now[key]}" for key in now if was[key] != now[key]]:
+            each.append(md("**{name}**: {what}", name=character.name, what="; ".join(said)))
+    shown = _fitting(each, note)
+    more = md("-# And {n} more.", n=len(each) - shown) if shown < len(each) else None
+    body = lines(*each[:shown], more) or md("That is already so, and nothing has changed.")
+    return Card([body, note], Tone.QUIET)
+
+
+def _settable(character: Character) -> dict[str, object]:
+    return {
+        "exhaustion": character.stamina.exhaustion,
+        "load": character.stamina.load.replace("_", " "),
+        "hunger": character.stamina.hungry_days,
+        "intoxication": character.intoxication,
+        "poisoned": "yes" if character.poisoned else "no",
+    }
+
+
+def _fitting(each: Sequence[Markdown], beside: Markdown | None) -> int:
+    shown, room = len(each), ROOM - 300 - length(beside or "")
+    while shown and sum(map(length, each[:shown])) + shown > room:
+        shown -= 1
+    return shown
 
 
 def owed(character: Character) -> str:

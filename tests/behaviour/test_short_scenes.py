@@ -443,3 +443,11 @@ async def test_a_long_rest_offers_full_hp_to_those_who_took_it(runners):
 async def test_full_is_as_many_hit_points_as_exhaustion_allows(party, typed, level, hp):
     await party.esk.type("party edit", hp=typed, exhaustion=level)
     assert (await party.party()).get(5).hp == hp
+
+
+async def test_setting_by_hand_tells_only_what_changed(runners):
+    answer = await runners.esk.type("exhaustion set", level=1, load="very heavy")
+    assert answer.private == "**Esk**: exhaustion 0 → 1; load normal → very heavy"
+    answer = await runners.gm.type("exhaustion set", who="everyone", level=0)
+    assert answer.private == "**Esk**: exhaustion 1 → 0"
+    assert "nothing has changed" in (await runners.esk.type("exhaustion set", level=0)).private
