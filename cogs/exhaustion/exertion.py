@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from bot.rules.abilities import Ability
+from bot.rules.aside.actions import Answer
 from bot.rules.aside.exertion import STAMINA, Exertion, Folded
 from bot.rules.character import Character
 from bot.rules.names import listed
@@ -18,6 +19,10 @@ from bot.ui.text import Markdown, counted, lines, md, plain
 from cogs.exhaustion.clock import spoken
 
 _RULE = "-# Past your stamina, every {segment} is a Constitution check, or a level of exhaustion."
+_LONG_DAY = (
+    "-# It gets harder once the day's hours of effort pass your Constitution score, and checks"
+    " then come more often."
+)
 _FOLDED = (
     "-# Past your stamina, each roll's d20 must be at or under your Constitution score, or it is a"
     " level of exhaustion. **More** takes the die that you rolled for the task."
@@ -52,7 +57,16 @@ class ExertionView(AsideView[Exertion]):
         )
         segment = spoken(scene.effort.harder(scene.harsh).segment // scene.times)
         rule = md(_FOLDED if scene.duration.in_rolls else _RULE, segment=segment)
-        return [lines(rule, *each), _lately(scene)]
+        long_day = md(_LONG_DAY) if any(map(scene.hardens, scene.asked(stage.party))) else None
+        return [lines(rule, long_day, *each), _lately(scene)]
+
+    def buttons(self, stage: Stage[Exertion]) -> list[Button]:
+        scene, buttons = stage.scene, super().buttons(stage)
+        undecided = () if scene.duration.in_rolls else scene.undecided(stage.party)
+        if any(scene.cost(character).checks > 1 for character in undecided):
+            order = Answer(yes=True, standing=True)
+            buttons.insert(1, Button("Push on until I fail", stage.play(order)))
+        return buttons
 
     def result(self, stage: Stage[Exertion]) -> Sequence[Block]:
         scene = stage.scene
@@ -109,7 +123,7 @@ class ExertionView(AsideView[Exertion]):
         facts = [f"{_amount(scene, done)} done"] if done else []
         facts += [price] if cost.row is scene.effort else [f"counts as {cost.row}", price]
         if owed and scene.settings.odds_are_public and not scene.duration.in_rolls:
-            facts.append(f"{percent(owed.chance)} to pass")
+            facts.append(f"{percent(owed.chance)} to pass" + " the next one" * bool(plural))
         facts += [f"exhaustion {character.stamina.exhaustion}"] * bool(character.stamina.exhaustion)
         mark = "⏳" if character in scene.undecided(stage.party) else "💪"
         return md(

@@ -152,7 +152,7 @@ async def test_the_cost_of_effort_comes_first(runners, dice):
     dice.load(F)
     await runners.corin.press("Push on")
     assert (
-        "2 h 10 min done · 2 checks, DC 11 and rising · 30% to pass · exhaustion 1"
+        "2 h 10 min done · 2 checks, DC 11 and rising · 30% to pass the next one · exhaustion 1"
         in runners.card.text
     )
     await runners.corin.press("Stop")
@@ -451,3 +451,21 @@ async def test_setting_by_hand_tells_only_what_changed(runners):
     answer = await runners.gm.type("exhaustion set", who="everyone", level=0)
     assert answer.private == "**Esk**: exhaustion 1 → 0"
     assert "nothing has changed" in (await runners.esk.type("exhaustion set", level=0)).private
+
+
+async def test_a_standing_order_pushes_on_until_a_check_is_failed(runners, dice):
+    options = {"effort": "undemanding", "duration": "13h", "who": "Corin, Esk"}
+    await runners.gm.type("exhaustion exert", **options)
+    assert "checks then come more often" in runners.card.text
+    await runners.corin.press("Push on until I fail")
+    dice.load(P, P, P, P, F)
+    await runners.esk.press("Push on")
+    assert runners.calls[-1].text == f"<@{runners.esk.id}>, push on or stop?"
+    assert "✅ **Corin**" in runners.card.text
+    await runners.esk.press("Stop")
+    assert "**Corin** · 8 h 30 min done" in runners.card.text
+    assert runners.calls[-1].text == f"<@{runners.corin.id}>, push on or stop?"
+    assert (await runners.party()).get(3).stamina.exhaustion == 1
+    dice.load(20)
+    await runners.corin.press("Push on")
+    assert "**Corin** · 9 h done" in runners.card.text

@@ -13,6 +13,7 @@ class Answer(ForCharacters):
 
     do: Literal["answer"] = "answer"
     yes: bool
+    standing: bool = False  # in an effort, it holds for every check until one is failed
 
 
 class Force(Action):

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 from pydantic import Field, model_validator
 
 from bot.rules.abilities import Ability
+from bot.rules.aside.actions import Answer
 from bot.rules.aside.duration import Duration
 from bot.rules.aside.scene import Aside
 from bot.rules.character import Character, Party
@@ -15,8 +16,9 @@ from bot.rules.d20 import Check
 from bot.rules.dice import Dice
 from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
+from bot.rules.rolls.actions import RollOne
 from bot.rules.rolls.round import Call, Rolled
-from bot.rules.scene import Step
+from bot.rules.scene import Action, Actor, Step
 from bot.rules.stamina import HOUR, Effort, Load, Stamina, StaminaReason, folded_check_passes
 from bot.rules.value import Value, remembered
 
@@ -57,6 +59,7 @@ class Exertion(Aside):
     load: Load | None = None  # everyone's, from now on
     spent: dict[int, int] = Field(default={})  # how much each has done, as it counts
     last_folded: tuple[Folded, ...] = ()
+    pushing: tuple[int, ...] = ()  # those who go on unasked until they fail a check
 
     @model_validator(mode="after")
     def _within_the_effort(self) -> Self:
@@ -86,6 +89,12 @@ class Exertion(Aside):
     def row(self, character: Character) -> Effort:
         constitution = character.score(Ability.CON)
         return self._stamina(character).row(self.effort, constitution, harsh=self.harsh)
+
+    def hardens(self, character: Character) -> bool:
+        """Say whether the day grows long enough, on the way, to make it a row harder."""
+        fresh = character.score(Ability.CON) * HOUR - character.stamina.seconds_today
+        on_the_way = not self.duration.in_rolls and 0 < fresh < self.left(character)
+        return on_the_way and self.row(character) is not Effort.EXTENUATING
 
     @remembered
     def free(self, character: Character) -> int:
@@ -125,6 +134,26 @@ class Exertion(Aside):
         if not self.asked(party):
             laden = any(map(self.overloaded, self.able(party)))
             raise Refusal(StaminaReason.OVERLOADED if laden else ExertionReason.NOBODY_CAN)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        step = super()._apply(party, actor, action, dice)
+        # A folded check reads the task's own die, which the bot cannot roll ahead.
+        if isinstance(action, Answer) and action.standing and not self.duration.in_rolls:
+            pushing = [*self.pushing, *(c.id for c in self._answering(party, actor, action))]
+            return Step(step.scene.but(pushing=pushing), step.party, step.events)
+        return step
+
+    def _push_on(self, party: Party, dice: Dice) -> Step[Self]:
+        """Answer and roll for those with a standing order."""
+        going = {c.id: True for c in self.asked(party) if c.id in self.pushing}
+        step = Step(self.but(answers=self.answers | going), party)
+        for call in self.owed(party):
+            if call.roller in going:
+                # The order was the player's, so the roll is marked as neither absent nor the GM's.
+                own = Actor(user=party.get(call.roller).player or -1, gm=True)
+                how = RollOne(roller=call.roller, purpose=STAMINA)
+                step = step.then(step.scene._roll(party, own, call, how, dice))
+        return step
 
     def _stamina(self, character: Character) -> Stamina:
         return character.stamina.but(load=self.load) if self.load else character.stamina
@@ -170,6 +199,8 @@ class Exertion(Aside):
             spent[character.id] = spent.get(character.id, 0) + amount
             changed = changed.having(character.with_stamina(stamina, self.settings))
         collapsed = {c.id: False for c in changed.characters if c.stamina.exhaustion == DEADLY}
-        scene = self._next(party, spent=spent, last_folded=folded)
+        failed = {rolled.roller for rolled in self.made(party) if not rolled.roll.passed}
+        pushing = [character for character in self.pushing if character not in failed]
+        scene = self._next(party, spent=spent, last_folded=folded, pushing=pushing)
         scene = scene.but(answers=scene.answers | collapsed)
-        return Step(scene.but(done=not scene.asked(changed)), changed)
+        return scene.but(done=not scene.asked(changed))._push_on(changed, dice)
