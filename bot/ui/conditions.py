@@ -17,6 +17,8 @@ from bot.ui.text import Markdown, lines, md
 
 RESTS: dict[Rest, str] = {"breather": "Breather", "short": "Short rest", "long": "Long rest"}
 
+_POISONED = "disadvantage on checks and attacks"
+
 
 def rest_buttons(stage: Stage[Any]) -> list[Button]:
     to = stage.onward(Route.REST)
@@ -29,10 +31,17 @@ def listed_for(character: Character, settings: Settings) -> Markdown:
         sources = listed(terror.source for terror in character.terrors)
         told[f"Frightened of {sources}"] = "disadvantage on checks and attacks while in sight"
     if character.poisoned or drink.poisons(character):
-        told["Poisoned"] = "disadvantage on checks and attacks"
+        told["Poisoned"] = _POISONED
     if character.wound:
         told["Old wound"] = wounds.state(character.wound)
     return lines(tiredness(character, settings), *map(_line, told, told.values()))
+
+
+def of_drink(character: Character) -> list[Markdown]:
+    """List only what drink has done to them."""
+    told = {f"Intoxication {character.intoxication}": _drunk(character)}
+    told["Poisoned"] = _POISONED * drink.poisons(character)
+    return [md("**{name}:** {does}", name=name, does=does) for name, does in told.items() if does]
 
 
 def tiredness(character: Character, settings: Settings) -> Markdown | None:
@@ -70,4 +79,5 @@ def _drunk(character: Character) -> str:
     dulled = listed(ability.label for ability in Ability if drink.dulls(level, ability))
     flat, die = drink.courage(level)
     courage = f"+d{die}" if die else f"+{flat}"
-    return f"disadvantage on {dulled}; {courage} against fear; fumbles on 1–{level + 1}"
+    fumble = f"a d20 of 1–{level + 1} means an obstacle in a footrace, or complete surprise"
+    return f"disadvantage on {dulled}; {courage} against fear; {fumble}"

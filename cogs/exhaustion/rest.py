@@ -19,6 +19,12 @@ _DOES = {
     "short": "Wind and endurance are restored.",
     "long": "Wind and endurance are restored, a level of exhaustion lifts, and a new day starts.",
 }
+_OWING = "-# Hard effort costs extra water and food. Going without counts as a day of hunger."
+_SUPPER = {
+    None: "⏳ **{name}** owes {owed}",
+    True: "🍞 **{name}** has had {owed}",
+    False: "🚫 **{name}** goes without {owed}",
+}
 _HEALED = "-# Hit points are full again. Anything else that a rest restores is for your own sheet."
 _NOT_HEALED = "-# A rest changes no hit points here by itself, so put them right below."
 
@@ -29,8 +35,10 @@ class RestView(AsideView[Resting]):
 
     def heading(self, stage: Stage[Resting]) -> Markdown:
         scene = stage.scene
-        cast, out = scene.cast(stage.party), stage.party.where(lambda c: c.id in scene.left_out)
-        # Once it is over, naming who was left out stays true whoever joins later.
+        away = scene.away if scene.done else [c.id for c in stage.party.where(lambda c: c.away)]
+        cast = scene.cast(stage.party)
+        out = stage.party.where(lambda c: c.id in scene.left_out or c.id in away)
+        # Once it is over, naming who did not rest stays true whoever joins later.
         some = (
             f"All but {listed(c.name for c in out)}" if scene.over else listed(c.name for c in cast)
         )
@@ -41,19 +49,8 @@ class RestView(AsideView[Resting]):
         scene = stage.scene
         if not (owing := scene.asked(stage.party)):
             return [md(_DOES[scene.rest])]
-        marks = {None: "⏳", True: "🍞", False: "🚫"}
-        each = (
-            md(
-                "{mark} **{name}** owes {owed}",
-                mark=marks[scene.answers.get(c.id)],
-                name=c.name,
-                owed=owed(c),
-            )
-            for c in owing
-        )
-        return [
-            lines(md("-# Hard effort has to be made good, or it counts as a day of hunger."), *each)
-        ]
+        each = (md(_SUPPER[scene.answers.get(c.id)], name=c.name, owed=owed(c)) for c in owing)
+        return [lines(md(_OWING), *each)]
 
     def result(self, stage: Stage[Resting]) -> Sequence[Block]:
         scene = stage.scene

@@ -8,12 +8,13 @@ from bot.rules.aside.drinking import PORTION, Drinking
 from bot.rules.names import listed
 from bot.ui import conditions, rolling
 from bot.ui.aside import AsideView
-from bot.ui.card import Block, Button
+from bot.ui.card import Block, Button, Divider
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, join, lines, md, plain
 
 ANOTHER = "drink"
 
+_MOST_NAMED = 6
 _RULE = (
     "-# A Constitution save, harder with each portion. Fail, and you gain a level of intoxication:"
     " courage and temporary HP, but duller rolls."
@@ -44,11 +45,17 @@ class DrinkView(AsideView[Drinking]):
     def result(self, stage: Stage[Drinking]) -> Sequence[Block]:
         scene = stage.scene
         failed = (stage.party.find(r.roller) for r in scene.last_rolls if not r.roll.passed)
-        states = (conditions.listed_for(drinker, scene.settings) for drinker in failed if drinker)
         # Each effect is told once, however many it has befallen.
-        effects = sorted({Markdown(line) for state in states for line in state.splitlines()})
+        befallen: dict[Markdown, list[str]] = {}
+        for drinker in filter(None, failed):
+            for effect in conditions.of_drink(drinker):
+                befallen.setdefault(effect, []).append(drinker.name)
+        effects = (
+            md("-# {names} · {effect}", names=_few(names), effect=effect)
+            for effect, names in sorted(befallen.items())
+        )
         rolls = lines(*map(rolling.result, scene.last_rolls))
-        return [rolls or md("Nobody drank."), lines(*effects)]
+        return [rolls or md("Nobody drank."), Divider() if befallen else None, lines(*effects)]
 
     def told(self, stage: Stage[Drinking]) -> Sequence[Block]:
         drinkers = listed(rolled.name for rolled in stage.scene.last_rolls)
@@ -56,3 +63,8 @@ class DrinkView(AsideView[Drinking]):
 
     def next_steps(self, stage: Stage[Drinking]) -> list[Button]:
         return [Button("Another round", stage.onward(ANOTHER), "primary")]
+
+
+def _few(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)

@@ -469,3 +469,24 @@ async def test_a_standing_order_pushes_on_until_a_check_is_failed(runners, dice)
     dice.load(20)
     await runners.corin.press("Push on")
     assert "**Corin** · 9 h done" in runners.card.text
+
+
+async def test_drink_names_whom_each_effect_has_befallen(runners, dice):
+    await runners.esk.type("exhaustion set", level=1)
+    await runners.esk.type("morale drink", who="Corin, Della, Esk")
+    dice.load(F, P, F)
+    await runners.behind_the_screen("Drink")
+    assert "Corin and Esk · **Intoxication 1:**" in runners.card.text
+    assert "Exhaustion" not in runners.card.text
+
+
+async def test_a_rest_says_who_has_eaten_and_who_was_away(runners):
+    await runners.gm.type("exhaustion exert", effort="demanding", duration="3h", who="Corin, Esk")
+    for answer in ("Push on", "Push on", "Stop"):
+        await runners.behind_the_screen(answer)
+    await runners.della.type("party away")
+    await runners.gm.type("exhaustion rest", kind="long")
+    await runners.corin.press("Eat and drink")
+    assert "**Corin** has had 1 water and 1 food" in runners.card.text
+    await runners.esk.press("Go without")
+    assert "All but Della" in runners.card.text
