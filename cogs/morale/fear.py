@@ -94,4 +94,4 @@ class FearView(AsideView[FearSave]):
 def _cause(terror: Terror) -> str:
     if terror.source == HORDE:
         return "an overwhelming horde" if terror.overwhelming else "a horde"
-    return f"{terror.source}, above their level{' and Large or bigger' * terror.overwhelming}"
+    return f"outmatched by {terror.source} (CR above their level)"

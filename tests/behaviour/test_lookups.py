@@ -43,7 +43,7 @@ async def test_a_campaigns_own_creature_is_the_gms_and_plays_like_any_other(part
 
     await party.restart()
     await party.gm.type("morale fear", foes="mire hag")
-    assert "Mire Hag, above their level and Large or bigger, DC 12" in party.card.text
+    assert "Mire Hag (CR above their level), DC 12" in party.card.text
     await party.gm.type("chase footrace", foes="2 mire hags")
     assert "speed 45 ft" in party.card.text
 

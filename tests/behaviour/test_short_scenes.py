@@ -16,7 +16,8 @@ async def test_a_whole_evening(game, dice):
     ash, bo, gm = game.ash, game.bo, game.gm
 
     await gm.type("morale fear", foes="an ogre")
-    assert "The ogre, above their level and Large or bigger, DC 10:" in game.card.text
+    assert "Outmatched by the ogre (CR above their level), DC 10:" in game.card.text
+    assert "(disadvantage: the size of the ogre)" in game.card.text
     dice.load(P, P, F, F)
     await ash.press("Roll")
     await bo.press("Roll")

@@ -55,7 +55,9 @@ class FearSave(Aside):
         ]
 
     def _save(self, character: Character, faced: list[Terror]) -> dict[str, Check]:
-        return {Save.CHA: fear.save(character, faced, self.settings)}
+        # The save names a source only as its reason for disadvantage, which is always size.
+        sized = [terror.but(source=f"the size of {terror.source}") for terror in faced]
+        return {Save.CHA: fear.save(character, sized, self.settings)}
 
     def _must_have_anyone(self, party: Party) -> None:
         if not (self.recovering or self.situation.foes):
