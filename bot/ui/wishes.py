@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.character import MAX_PERSONALITY, Character, Party, Wishes
+from bot.rules.names import listed
 from bot.rules.settings import Settings
 from bot.table.seat import Seat
 from bot.ui.text import Markdown, clip, join, lines, md
@@ -11,6 +12,10 @@ DEATHS = {"dice": "Accepts a death by the dice", "dramatic": "Only a dramatic de
 
 # For the players' own words, all told, so that a wiped-out party leaves room for the GM's panel.
 _ROOM = 800
+_UNSAID = (
+    "- {who} may die. Ask what death the player would accept, as they have not said under"
+    " **Wishes** on their sheet."
+)
 
 
 def told(wishes: Wishes, limit: int = MAX_PERSONALITY) -> Markdown:
@@ -30,16 +35,15 @@ def at_deaths_door(party: Party, settings: Settings) -> Markdown | None:
     if not dying:
         return None
     limit = _ROOM // (2 * len(dying))
-    each = (
-        md(
-            "- **{name}**, {state}: {wishes}",
-            name=c.name,
-            state=f"exhaustion {c.stamina.exhaustion}" if c.conscious(settings) else "unconscious",
-            wishes=told(c.wishes, limit) or "no wishes recorded",
-        )
-        for c in dying
-    )
-    return lines(md("**At death's door**"), *each)
+    each, unsaid = [], []
+    for c in dying:
+        state = f"exhaustion {c.stamina.exhaustion}" if c.conscious(settings) else "unconscious"
+        if said := told(c.wishes, limit):
+            each.append(md("- **{name}**, {state}: {said}", name=c.name, state=state, said=said))
+        else:
+            unsaid.append(md("**{name}** ({state})", name=c.name, state=state))
+    unknown = md(_UNSAID, who=Markdown(listed(unsaid))) if unsaid else None
+    return lines(md("**At death's door**"), *each, unknown)
 
 
 def reminder(seat: Seat, characters: Sequence[Character]) -> Markdown | None:

@@ -235,7 +235,7 @@ TOPICS = {
     },
     "Battles": {
         "stand_damage": Setting(
-            "Stands deal double with",
+            "Units deal double damage with",
             {
                 "both": "Ten soldiers outweigh one hero, whatever they fight with",
                 "spells": "Their weapons do one soldier's damage, as first published",
@@ -243,7 +243,7 @@ TOPICS = {
             {"both": "Weapons and spells", "spells": "Area spells only"},
         ),
         "casualties": Setting(
-            "Casualties tell",
+            "Losses weaken a unit",
             {
                 "off": "A unit fights at full effect to its last stand",
                 "on": "A unit under half its hit points attacks with disadvantage",

@@ -80,3 +80,11 @@ async def test_only_a_gm_picks_a_preset(table):
     refused = await table.esk.send_id(menu["custom_id"], messages.option_named(menu, "Old school"))
     assert "Only a GM" in refused.private
     assert "By the book" in (await table.esk.type("campaign settings")).private
+
+
+async def test_the_battle_settings_say_what_they_do(party):
+    await party.gm.type("campaign settings")
+    await party.gm.choose("Topic", "Battles")
+    shown = party.gm.screen("Topic")
+    assert shown.menu("Losses weaken a unit")
+    assert shown.menu("Units deal double damage with")

@@ -77,7 +77,7 @@ async def test_the_panel_lists_whoever_is_present_and_near_death(table):
     await table.aldric.type("exhaustion set", level=5)
     panel = (await table.gm.press("GM")).private
     assert "**Esk**, unconscious: **Only a dramatic death**" in panel
-    assert "**Aldric**, exhaustion 5: no wishes recorded" in panel
+    assert "**Aldric** (exhaustion 5)" in panel
     await table.esk.type("party away")
     assert SPARE not in (await table.gm.press("GM")).private
 
@@ -91,7 +91,7 @@ async def test_the_gm_is_reminded_on_bringing_someone_near_death(table):
     assert SPARE not in (await gm.type("exhaustion set", who="Esk", level=4)).private
     assert SPARE in (await gm.type("exhaustion set", who="Esk", level=5)).private
     felled = (await gm.type("party edit", character="Aldric", hp="0")).private
-    assert "**Aldric**, unconscious: no wishes recorded" in felled
+    assert "**Aldric** (unconscious) may die. Ask what death the player would accept" in felled
     assert SPARE not in felled
 
 
