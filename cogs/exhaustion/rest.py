@@ -26,7 +26,7 @@ _SUPPER = {
     False: "🚫 **{name}** goes without {owed}",
 }
 _HEALED = "-# Hit points are full again. Anything else that a rest restores is for your own sheet."
-_NOT_HEALED = "-# A rest changes no hit points here by itself, so put them right below."
+_NOT_HEALED = "-# A rest changes no hit points here by itself. **Correct HP** sets them."
 
 
 class RestView(AsideView[Resting]):

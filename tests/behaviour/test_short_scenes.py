@@ -491,3 +491,14 @@ async def test_a_rest_says_who_has_eaten_and_who_was_away(runners):
     assert "**Corin** has had 1 water and 1 food" in runners.card.text
     await runners.esk.press("Go without")
     assert "All but Della" in runners.card.text
+
+
+async def test_twenty_long_names_fit_however_drunk_or_tired(game):
+    await game.campaign({f"{letter}{'x' * 31}": "9" for letter in "ABCDEFGHIJKLMNOPQRST"})
+    for n, letter in enumerate("ABCDEFGHIJKLMNOPQRST"):
+        await game.gm.type("exhaustion set", who=f"{letter}xx", intoxication=n % 3)
+    await game.gm.type("morale drink")
+    await game.behind_the_screen("Drink")
+    assert "Copy to your sheets" in game.card.text
+    options = {"level": 6, "load": "more", "hunger": 10, "intoxication": 10, "poisoned": True}
+    assert "may die" in (await game.gm.type("exhaustion set", who="everyone", **options)).private
