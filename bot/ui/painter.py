@@ -39,6 +39,13 @@ def stage_of(sitting: Sitting, *, panel: bool = False) -> Stage[Any]:
     )
 
 
+def _ended_unwatched(sitting: Sitting, placed: Placement) -> bool:
+    """Spot an ending by post that is yet to be shown. As a mere edit, nobody would notice it."""
+    record, by_post = sitting.record, sitting.campaign.settings.pace != "live"
+    ended = record.scene.over and not record.scene.stopped
+    return by_post and ended and placed.prompt != record.prompt
+
+
 class Painter:
     """Paints only what the table has committed."""
 
@@ -183,6 +190,8 @@ class Painter:
             settled = record.revision in (placed.revision, None if press else placed.given_up)
             if also or not settled or self._timekeeping.is_due(sitting):
                 sitting, picture, others = await self._timed(guild, sitting)
+                if press is None and _ended_unwatched(sitting, placed):
+                    also = Also.MOVE
                 await showing.show(sitting, picture, also)
             await showing.clear_away()
         except Forbidden:

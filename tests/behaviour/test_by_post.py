@@ -266,6 +266,17 @@ async def test_five_days_with_two_restarts_and_a_player_who_never_answers(post, 
     ]
 
 
+@pytest.mark.parametrize("failures", [0, 2])
+async def test_a_scene_that_ends_at_a_deadline_comes_down_with_its_result(post, failures):
+    await post.gm.type("check one", character="Esk", skill="Stealth", dc=15)
+    await post.wait(23)
+    if failures:
+        post.env.inject_error("POST", "/channels/*/messages", status=503, times=failures)
+    await post.wait(2)
+    assert re.search("Success|Failure", post.seen_by()[-1].text)
+    assert post.public_text.count("rolled at the deadline") == 1
+
+
 class TestRemind:
     async def test_it_mentions_only_those_who_owe_at_any_pace(self, runners):
         await runners.aldric.type("escape propose", foes="4 goblins")
