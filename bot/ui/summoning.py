@@ -31,7 +31,9 @@ def note(sitting: Sitting) -> Markdown | None:
     deadlines = sitting.record.deadlines.values()
     if pending := [deadline.due for deadline in deadlines if deadline.stage != "passed"]:
         return md("-# ⏰ Answer by {when}.", when=moment(min(pending)))
-    return md("-# ⏰ Time is up, so the GM may answer for them.") if deadlines else None
+    if any(set(deadline.users) - set(sitting.campaign.gms) for deadline in deadlines):
+        return md("-# ⏰ Time is up, so the GM may answer for them.")
+    return md("-# ⏰ Time is up, and the scene waits for the GM.") if deadlines else None
 
 
 def _asking(call: Call) -> Markdown:
@@ -39,10 +41,13 @@ def _asking(call: Call) -> Markdown:
 
 
 def _timed(sitting: Sitting, call: Call, deadline: Deadline) -> Card:
-    if in_absence(sitting, call.users):
-        then = " Then I roll for you, and spend nothing."
+    automatic = in_absence(sitting, call.users)
+    if _only_gms(sitting, call):
+        then = " After that I do it for you." if automatic else ""
+    elif automatic:
+        then = " After that I roll for you, without using your Inspiration."
     else:
-        then = "" if _only_gms(sitting, call) else " Then I ask the GM."
+        then = " After that I ask the GM."
     reminder = deadline.stage == "reminded"
     by = md(
         "-# ⏰ {lead} by {when}.{then}",
@@ -58,12 +63,12 @@ def _appeal(sitting: Sitting, call: Call) -> Card:
     if _only_gms(sitting, call):
         text = lines(_asking(call), md("-# ⏰ Time is up, and the scene waits for you."))
         return Card([text, [_show(sitting)]], pings=call.users)
+    # The mention is quoted whole, as it may be a question, an order or a piece of news.
     text = md(
-        "{gms}, time is up for {absent}: {text}\n"
+        "{gms}, time is up, and this has had no answer:\n> {asked}\n"
         "-# I do not choose for players. Answer for them, leave them out, or wait.",
         gms=mentions(gms),
-        absent=mentions(call.users),
-        text=call.text,
+        asked=_asking(call),
     )
     panel = Button("Answer for them", Address.to(Route.GM, scene=sitting.record.id), "primary")
     return Card([text, [panel, _show(sitting)]], pings=gms)

@@ -73,7 +73,7 @@ async def test_a_late_answer_still_counts(post):
 
 async def test_the_bot_rolls_for_the_absent_alone_and_says_so(post, dice):
     await to_the_first_roll(post)
-    assert "I roll for you" in post.calls[0].text
+    assert "After that I roll for you, without using your Inspiration." in post.calls[0].text
     await post.roll(aldric=12, brenna=12, corin=12, della=3)
     dice.load(2)
     await post.wait(days=1)
@@ -275,6 +275,21 @@ async def test_a_scene_that_ends_at_a_deadline_comes_down_with_its_result(post, 
     await post.wait(2)
     assert re.search("Success|Failure", post.seen_by()[-1].text)
     assert post.public_text.count("rolled at the deadline") == 1
+
+
+async def test_the_appeal_quotes_what_was_asked(post):
+    await post.aldric.type("escape propose", foes="4 goblins")
+    for name in PLAYERS[1:4]:
+        await post.people[name].press("Flee")
+    await post.wait(days=1)
+    assert f"no answer:\n> <@{post.esk.id}>, flee or stand?\n" in post.calls[-1].text
+    assert "the GM may answer for them" in post.card.text
+
+
+async def test_a_late_gm_is_not_told_to_answer_for_themselves(post):
+    await post.gm.type("battle start", allies="4 guards", foes="4 goblins")
+    await post.wait(days=1)
+    assert "Time is up, and the scene waits for the GM." in post.card.text
 
 
 class TestRemind:
