@@ -10,6 +10,9 @@ from bot.ui.card import Button, Card
 from bot.ui.stage import Call
 from bot.ui.text import Markdown, lines, md, mentions, moment
 
+_AWAY = "away"  # the route of the button on a character's sheet
+_AWAY_BUTTONS = 3  # with more missing than this, it is the table that is slow
+
 
 def messages(sitting: Sitting, calls: Mapping[str, Call]) -> dict[str, Card]:
     """Give the mentions that are called for. A new key is a new message, and so a notification."""
@@ -66,12 +69,22 @@ def _appeal(sitting: Sitting, call: Call) -> Card:
     # The mention is quoted whole, as it may be a question, an order or a piece of news.
     text = md(
         "{gms}, time is up, and this has had no answer:\n> {asked}\n"
-        "-# I do not choose for players. Answer for them, leave them out, or wait.",
+        "-# I do not choose for players. Answer for them, leave them out, or wait."
+        " If someone will be gone a while, mark them away with `/party away`,"
+        " and nothing will wait for them.",
         gms=mentions(gms),
         asked=_asking(call),
     )
     panel = Button("Answer for them", Address.to(Route.GM, scene=sitting.record.id), "primary")
-    return Card([text, [panel, _show(sitting)]], pings=gms)
+    return Card([text, [panel, *_marking_away(sitting, call), _show(sitting)]], pings=gms)
+
+
+def _marking_away(sitting: Sitting, call: Call) -> list[Button]:
+    late = set(call.users) - set(sitting.campaign.gms)
+    theirs = [c for c in sitting.record.scene.cast(sitting.party) if c.player in late]
+    away = Address.to(_AWAY, campaign=sitting.campaign.id, away=1)
+    buttons = [Button(f"Mark {c.name} away", away.plus(character=c.id)) for c in theirs]
+    return buttons if len(buttons) <= _AWAY_BUTTONS else []
 
 
 def _only_gms(sitting: Sitting, call: Call) -> bool:

@@ -292,6 +292,26 @@ async def test_a_late_gm_is_not_told_to_answer_for_themselves(post):
     assert "Time is up, and the scene waits for the GM." in post.card.text
 
 
+async def test_the_gm_can_mark_the_absent_away_from_the_appeal(post):
+    await post.aldric.type("escape propose", foes="4 goblins")
+    for name in ("brenna", "corin", "esk"):
+        await post.people[name].press("Flee")
+    await post.wait(days=1)
+    assert post.calls[-1].labels == ["Answer for them", "Mark Della away", "Show the card"]
+    await post.esk.press("Mark Della away")
+    assert "⏳ **Della**" in post.card.text
+    await post.gm.press("Mark Della away")
+    assert "The party flees" in post.card.text
+    assert post.gm.screen("Mark as back").private
+
+
+async def test_with_many_late_the_appeal_names_the_command_instead(post):
+    await post.gm.type("escape propose", foes="4 goblins")
+    await post.wait(days=1)
+    assert post.calls[-1].labels == ["Answer for them", "Show the card"]
+    assert "`/party away`" in post.calls[-1].text
+
+
 class TestRemind:
     async def test_it_mentions_only_those_who_owe_at_any_pace(self, runners):
         await runners.aldric.type("escape propose", foes="4 goblins")
