@@ -36,6 +36,8 @@ Labels = Mapping[str, str]
 # A second chance takes up to five of a message's forty components.
 _CHANCES_SHOWN = 2
 _WORDS_SHOWN = 100
+_WAYS_NAMED = 3
+_ROLLS = {"Attack": "to hit", "d20": "a d20"}  # those whose names cannot follow "roll"
 _EDGES: dict[Edge | None, str] = {
     "advantage": "advantage",
     "disadvantage": "disadvantage",
@@ -119,19 +121,19 @@ def assumed(rollers: Iterable[Character], foes: Iterable[Foes] = ()) -> Markdown
 
 
 def summons(
-    stage: Stage[Any], wave: object = "", asking: str | None = None, ask: str = "roll."
+    stage: Stage[Any], wave: object = "", asking: str | None = None, ask: str | None = None
 ) -> Summons:
     """Say who owes what. They hear again at each new wave, and each phase or thing asked."""
     scene: Rolling = stage.scene
     party, asked, phase = stage.party, Summons(), asking or scene.phase
     if not scene.over:
-        owed = (
-            [call.character] if call.character else scene.cast(party) for call in scene.owed(party)
-        )
-        asked[f"roll {phase} {wave}"] = (
-            stage.users(c.player for cs in owed for c in cs),
-            ask,
-        )
+        owed = scene.owed(party)
+        rollers = ([call.character] if call.character else scene.cast(party) for call in owed)
+        users = stage.users(c.player for cs in rollers for c in cs)
+        ask = ask or _what_to_roll(owed)
+        if len(users) > 1 and any(call.character is None for call in owed):
+            ask += " Any one of you can make the party's roll."
+        asked[f"roll {phase} {wave}"] = users, ask
         for rolled in scene.held(party):
             users = stage.users([party.get(rolled.roller).player])
             asked[f"again {phase} {rolled.roller} {rolled.purpose}"] = (
@@ -143,6 +145,15 @@ def summons(
     for character in scene.dying(party)[:1]:
         asked[f"dying {character.id}"] = list(stage.gms), "someone is at exhaustion 6."
     return asked
+
+
+def _what_to_roll(owed: Sequence[Call]) -> str:
+    """Name the roll, if it is the same for everyone. The DC may be a secret, so it is left out."""
+    kinds = {tuple(dict.fromkeys(check.name for check in call.ways.values())) for call in owed}
+    if len(kinds) != 1 or len(ways := kinds.pop()) > _WAYS_NAMED:
+        return "roll."
+    named = (f"your {way}" if way.endswith(" save") else _ROLLS.get(way, way) for way in ways)
+    return f"roll {listed(named, 'or')}."
 
 
 def questions(stage: Stage[Any]) -> list[Block]:

@@ -312,6 +312,29 @@ async def test_with_many_late_the_appeal_names_the_command_instead(post):
     assert "`/party away`" in post.calls[-1].text
 
 
+@pytest.mark.parametrize(
+    ("command", "options", "asked"),
+    [
+        ("check group", {"skill": "Stealth", "dc": 17}, "roll Stealth."),
+        (
+            "check group",
+            {"skill": "Athletics 12 or Acrobatics 17"},
+            "roll Athletics or Acrobatics.",
+        ),
+        ("check group", {"skill": "Wisdom save", "dc": 17}, "roll your Wisdom save."),
+        (
+            "check party",
+            {"skill": "Stealth", "dc": 17, "using": "merged"},
+            "roll Stealth. Any one of you can make the party's roll.",
+        ),
+    ],
+)
+async def test_a_mention_says_what_to_roll(post, command, options, asked):
+    await post.gm.type(command, **options)
+    await post.wait(12)
+    assert post.calls[-1].text.splitlines()[0].endswith(f">, {asked}")
+
+
 class TestRemind:
     async def test_it_mentions_only_those_who_owe_at_any_pace(self, runners):
         await runners.aldric.type("escape propose", foes="4 goblins")
