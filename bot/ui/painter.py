@@ -192,7 +192,10 @@ class Painter:
                 sitting, picture, others = await self._timed(guild, sitting)
                 if press is None and _ended_unwatched(sitting, placed):
                     also = Also.MOVE
-                await showing.show(sitting, picture, also)
+                on_scene = press and press.values.get("scene") == str(scene_id)
+                await showing.show(
+                    sitting, picture, also, press.user if press and on_scene else None
+                )
             await showing.clear_away()
         except Forbidden:
             log.warning("Discord will not let me paint scene %d of guild %d", scene_id, guild)

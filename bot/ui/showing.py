@@ -37,14 +37,17 @@ class Showing:
         self._easel = easel
         self.placed = placed
 
-    async def show(self, sitting: Sitting, picture: Picture, also: Also | None) -> None:
+    async def show(
+        self, sitting: Sitting, picture: Picture, also: Also | None, watcher: int | None
+    ) -> None:
+        """Show a picture. The `watcher` has just pressed one of this scene's buttons."""
         record = sitting.record
         occasion = f"{record.id} {record.revision} {self.placed.message}"
         undone = _UNDONE if record.undo_revision == record.revision else None
         card = picture.card.plus(lines(undone, summoning.note(sitting)))
         wanted = summoning.messages(sitting, picture.calls)
         called = [key for key in self.placed.called if key in wanted and also is not Also.REMIND]
-        fresh = {key: mention for key, mention in wanted.items() if key not in called}
+        fresh = {key: _hushed(m, watcher) for key, m in wanted.items() if key not in called}
         # A crash can come between posting a card and noting where it is.
         old = self.placed.message or self._easel.pressed
         self.placed = self.placed.but(message=old, called=called)
@@ -111,6 +114,11 @@ class Showing:
                 with suppress(Forbidden):
                     posted = await self._easel.post(page, f"{key} {self.placed.revision}")
                     self.placed = self.placed.but(asides=self.placed.asides | {key: posted})
+
+
+def _hushed(mention: Card, watcher: int | None) -> Card:
+    """Notify nobody of their own press. The words still go, as some are not on the card."""
+    return replace(mention, pings=()) if list(mention.pings) == [watcher] else mention
 
 
 def _speaks_for(card: Card, mention: Card) -> bool:

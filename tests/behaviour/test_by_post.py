@@ -335,6 +335,22 @@ async def test_a_mention_says_what_to_roll(post, command, options, asked):
     assert post.calls[-1].text.splitlines()[0].endswith(f">, {asked}")
 
 
+async def test_nobody_is_notified_of_their_own_press_but_the_reminder_still_comes(post):
+    await post.set("Edition", "2024")
+    await post.gm.type("party edit", character="Esk", inspiration=True)
+    await post.gm.type("check one", character="Esk", skill="Stealth", dc=15)
+    await post.roll(esk=2)
+    assert post.card.button("Keep")
+    await post.restart()
+    await post.gm.type("scene show")
+    assert post.pings == [["esk"]]
+    await post.wait(12)
+    assert post.pings == [["esk"], ["esk"]]
+    assert "keep that roll?" in post.calls[-1].text
+    await post.wait(12)
+    assert "Failure" in post.card.text
+
+
 class TestRemind:
     async def test_it_mentions_only_those_who_owe_at_any_pace(self, runners):
         await runners.aldric.type("escape propose", foes="4 goblins")
