@@ -95,7 +95,8 @@ class AsideView(SceneView[A]):
                 ),
                 self.buttons(stage),
                 *one_at_a_time(stage, self._each(undecided)),
-                *rolling.questions(stage),
+                # In an exchange of blows, that button is the foe's roll.
+                *rolling.questions(stage, go_on=self.for_the_party),
                 self.footer(stage),
             ]
         tone = Tone.ACTING if not scene.over else Tone.QUIET if scene.stopped else Tone.DONE

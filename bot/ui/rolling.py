@@ -156,10 +156,12 @@ def _what_to_roll(owed: Sequence[Call]) -> str:
     return f"roll {listed(named, 'or')}."
 
 
-def questions(stage: Stage[Any]) -> list[Block]:
+def questions(stage: Stage[Any], *, go_on: bool = True) -> list[Block]:
     """Ask about second chances, and about anyone at death's door, even after the end."""
     scene: Rolling = stage.scene
     blocks = [] if scene.over else second_chances(stage, scene.held(stage.party))
+    if go_on and scene.ready(stage.party):
+        blocks.append(md("No more answers are needed, so anyone can press **Go on**."))
     for character in scene.dying(stage.party)[:1]:
         dies = RuleOnDeath(character=character.id, dies=True)
         spare = Button("Collapses, at level 5", stage.play(dies.but(dies=False)), "primary")

@@ -351,6 +351,16 @@ async def test_nobody_is_notified_of_their_own_press_but_the_reminder_still_come
     assert "Failure" in post.card.text
 
 
+async def test_the_card_says_that_anyone_can_go_on_without_someone_who_is_away(post):
+    await post.gm.type("check group", skill="Stealth", dc=12)
+    await post.roll(aldric=15, brenna=15, corin=2, esk=2)
+    assert "Go on" not in post.card.text
+    await post.gm.type("party away", character="Della")
+    assert "anyone can press **Go on**" in post.card.text
+    await post.esk.press("Go on")
+    assert "Success" in post.card.text
+
+
 class TestRemind:
     async def test_it_mentions_only_those_who_owe_at_any_pace(self, runners):
         await runners.aldric.type("escape propose", foes="4 goblins")
