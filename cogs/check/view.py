@@ -26,6 +26,7 @@ _RULES = {
     Rule.ONE: ("Single roll", ""),
 }
 _GRADES = {SIGNIFICANT: "significant, +2", MINOR: "minor, +1", 0: "no help"}
+_HOW_TO_END = "To end it now, the GM can roll for everyone left."
 
 
 class CheckView(AsideView[PartyRoll]):
@@ -46,6 +47,7 @@ class CheckView(AsideView[PartyRoll]):
             rule += " Only the GM sees the results."
         elif scene.settings.odds_are_public:
             rule += _odds(stage)
+        rule += f" The result is settled. {_HOW_TO_END}" * _not_worth_the_wait(stage)
         helpers = [f"{party.get(c).name} +{worth}" for c, worth in scene.helpers(party).items()]
         helping = md("🤝 Helping: {who}", who=", ".join(helpers)) if helpers else None
         now = lines(small(plain(rule)), *(rolling.line(scene, call) for call in calls), helping)
@@ -81,7 +83,10 @@ class CheckView(AsideView[PartyRoll]):
         return [*rolling.buttons(stage), *[offer] * bool(stage.scene.undecided(stage.party))]
 
     def summons(self, stage: Stage[PartyRoll]) -> Summons:
-        return rolling.summons(stage)
+        asked = rolling.summons(stage)
+        if _not_worth_the_wait(stage):
+            asked["settled"] = list(stage.gms), f"the result is settled. {_HOW_TO_END}"
+        return asked
 
     def secrets(self, stage: Stage[PartyRoll], gm: Actor) -> Sequence[Block]:
         scene = stage.scene
@@ -100,6 +105,10 @@ class CheckView(AsideView[PartyRoll]):
         so_far = map(rolling.result, scene.made(stage.party)) if scene.blind else ()
         unseen = lines(_ways(scene, dcs=True), plain(_odds(stage)), _progress(scene), *so_far)
         return [unseen if hidden else None, *stage.menus("Grade a helper…", gm, grades)[:2]]
+
+
+def _not_worth_the_wait(stage: Stage[PartyRoll]) -> bool:
+    return stage.scene.settings.pace != "live" and stage.scene.foregone(stage.party)
 
 
 def _title(scene: PartyRoll) -> str:

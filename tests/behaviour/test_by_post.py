@@ -361,6 +361,37 @@ async def test_the_card_says_that_anyone_can_go_on_without_someone_who_is_away(p
     assert "Success" in post.card.text
 
 
+class TestASettledCheck:
+    @pytest.mark.parametrize(("face", "verdict"), [(19, "Success"), (2, "Failure")])
+    async def test_the_gm_is_told_and_can_end_it(self, post, face, verdict):
+        await post.gm.type("check group", skill="Stealth", dc=12)
+        await post.roll(aldric=face)
+        assert "settled" not in post.public_text
+        await post.roll(brenna=face, esk=face)
+        assert post.pings[1:] == [["gm"]]
+        assert "settled" in post.calls[-1].text
+        await post.behind_the_screen("Roll for everyone left")
+        assert verdict in post.card.text
+
+    async def test_the_deadline_still_ends_it(self, post):
+        await post.gm.type("check group", skill="Stealth", dc=12)
+        await post.roll(aldric=19, brenna=19, esk=19)
+        await post.wait(days=1)
+        assert "Success" in post.seen_by()[-1].text
+
+    async def test_a_blind_one_gives_nothing_away(self, post, dice):
+        await post.gm.type("check group", skill="Stealth", dc=12, seen="blind")
+        for name in ("aldric", "brenna", "esk"):
+            dice.load(19)
+            await post.people[name].press("Roll")
+        assert "settled" not in post.public_text
+
+    async def test_a_live_table_just_rolls_on(self, runners):
+        await runners.gm.type("check group", skill="Stealth", dc=12)
+        await runners.roll(aldric=19, brenna=19, esk=19)
+        assert "settled" not in runners.public_text
+
+
 class TestRemind:
     async def test_it_mentions_only_those_who_owe_at_any_pace(self, runners):
         await runners.aldric.type("escape propose", foes="4 goblins")

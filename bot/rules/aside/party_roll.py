@@ -99,6 +99,16 @@ class PartyRoll(Aside):
     def needs(self, rollers: int) -> int:
         return max(1, (rollers + 1) // 2) if self.rule is Rule.GROUP else self.needed
 
+    def foregone(self, party: Party) -> bool:
+        """Say whether the rolls still owed cannot matter, going by the passes that all can see."""
+        owed = len(self.owed(party))
+        simple = self.rounds == 1 and self.against is None and self.ways[0].dc is not None
+        if self.over or self.blind or not (simple and owed):
+            return False
+        passed = sum(rolled.roll.passed for rolled in self.made(party))
+        missing = self.needs(len(self.calls(party))) - passed
+        return not 0 < missing <= owed + len(self.held(party))
+
     def asked(self, party: Party) -> Sequence[Character]:
         """Ask who helps, until the teamwork is rolled."""
         if self.rule is not Rule.TEAMWORK or self.round.rolls:
