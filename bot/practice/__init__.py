@@ -3,7 +3,6 @@
 import tempfile
 from pathlib import Path
 
-import discord
 import simcord
 
 from bot.client import Rearguard
@@ -22,11 +21,12 @@ class PortError(Exception):
 
 
 async def serve(port: int) -> None:
+    clock = welcome.Clock()
     with tempfile.TemporaryDirectory(prefix="rearguard-") as folder:
-        async with open_database(Path(folder, "practice.db"), _simulated_time) as database:
+        async with open_database(Path(folder, "practice.db"), clock) as database:
             client = Rearguard(Table(database, FairDice()), Rates(user=10**6, server=10**6))
             async with simcord.run(client, check_errors=False) as server:
-                channel, seats = await _lay_table(server, client)
+                channel, seats = await _lay_table(server, client, clock)
                 try:
                     async with server.preview(
                         channel, viewers=seats, layout="channel", port=port
@@ -40,15 +40,11 @@ async def serve(port: int) -> None:
                     ) from None
 
 
-def _simulated_time() -> float:
-    return discord.utils.utcnow().timestamp()
-
-
 async def _lay_table(
-    server: simcord.Env, client: Rearguard
+    server: simcord.Env, client: Rearguard, clock: welcome.Clock
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     await client.tree.sync()
-    welcome.listen(client)
+    welcome.listen(client, clock)
     server.backend.bot_user.name = "Rearguard"
     guild = server.create_guild("Practice")
     channel = guild.create_text_channel("the-table")

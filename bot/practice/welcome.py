@@ -6,16 +6,28 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+import discord
 from discord import app_commands
 
 from bot.client import Rearguard
 from bot.rules.refusal import Refusal
 from bot.ui.address import Address
-from bot.ui.card import Button, Card, Form, Menu, Option, Tone
+from bot.ui.card import Button, Card, Form, Menu, Option, Tone, say
 from bot.ui.press import Press
 from bot.ui.text import md
 
-_TRY = "try"
+_TRY, _WAIT = "try", "wait"
+_HOURS = 12
+
+
+class Clock:
+    """The simulated server's time, and however many hours have been let pass."""
+
+    def __init__(self) -> None:
+        self.hours_ahead = 0
+
+    def __call__(self) -> float:
+        return discord.utils.utcnow().timestamp() + 3600 * self.hours_ahead
 
 
 class Start(NamedTuple):
@@ -83,13 +95,15 @@ CARD = Card(
             "-# Start these as the GM. Each shows the command that you would type, and `/help` has"
             " the rest. The Newcomer has no character yet. Nothing here is saved."
         ),
+        [Button(f"Let {_HOURS} hours pass", Address.to(_WAIT))],
+        md("-# To try play by post and its deadlines, first set **Pace** in `/campaign settings`."),
     ],
     Tone.DONE,
 )
 
 
-def listen(client: Rearguard) -> None:
-    """Have the card's starts run the very commands that they show."""
+def listen(client: Rearguard, clock: Clock) -> None:
+    """Have the card's starts run the very commands that they show, and let it wind the clock."""
 
     async def start(press: Press) -> Card | Form | None:
         name = press.text("start")
@@ -103,7 +117,14 @@ def listen(client: Rearguard) -> None:
         )
         return answer
 
-    client.router.buttons[_TRY] = start
+    async def wait(press: Press) -> Card | None:
+        clock.hours_ahead += _HOURS
+        if not (due := await client.table.timekeeping.due()):
+            return say(md("{n} hours have passed, and nothing fell due.", n=_HOURS))
+        await client.painter.paint_each(due)
+        return None
+
+    client.router.buttons |= {_TRY: start, _WAIT: wait}
 
 
 async def _clear_the_table(client: Rearguard, press: Press) -> None:

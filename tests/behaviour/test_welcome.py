@@ -7,7 +7,7 @@ from bot.ui import render
 
 async def test_there_is_a_ready_start_for_every_kind_of_scene(runners):
     bot = runners.env.bot
-    welcome.listen(bot)
+    welcome.listen(bot, welcome.Clock())
     await bot.get_partial_messageable(runners.channel.id).send(view=render.view(welcome.CARD))
     for name in reversed(welcome.STARTS):  # the short ones first, as a race would take the wound
         await runners.gm.choose("Or start" if name in welcome._SCENES else "Or a short", name)
@@ -17,3 +17,17 @@ async def test_there_is_a_ready_start_for_every_kind_of_scene(runners):
     started = await bot.table.campaigns._database.across_guilds("SELECT kind FROM scenes")
     assert len(started) == len(welcome.STARTS)
     assert {kind for (kind,) in started} == SCENES.keys()
+
+
+async def test_time_can_be_let_pass(runners):
+    bot, clock = runners.env.bot, welcome.Clock()
+    bot.table.campaigns._database._clock = clock
+    welcome.listen(bot, clock)
+    await bot.get_partial_messageable(runners.channel.id).send(view=render.view(welcome.CARD))
+    assert "nothing fell due" in (await runners.gm.press("Let 12 hours pass")).private
+    await runners.set("Pace", "By post, 24 hours")
+    await runners.gm.choose("Or a short", "Group check")
+    await runners.gm.press("Let 12 hours pass")
+    assert "reminder" in runners.seen_by()[-1].text
+    await runners.gm.press("Let 12 hours pass")
+    assert "rolled at the deadline" in runners.seen_by()[-1].text
