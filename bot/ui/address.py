@@ -22,6 +22,7 @@ class Route(StrEnum):
     JOIN = "join"
     CORRECT = "correct"
     HAND = "hand"
+    AWAY = "away"
     SHEET = "sheet"
     WISHES = "wishes"
     KIT = "kit"

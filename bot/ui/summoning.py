@@ -10,7 +10,6 @@ from bot.ui.card import Button, Card
 from bot.ui.stage import Call
 from bot.ui.text import Markdown, lines, md, mentions, moment
 
-_AWAY = "away"  # the route of the button on a character's sheet
 _AWAY_BUTTONS = 3  # with more missing than this, it is the table that is slow
 
 
@@ -82,7 +81,7 @@ def _appeal(sitting: Sitting, call: Call) -> Card:
 def _marking_away(sitting: Sitting, call: Call) -> list[Button]:
     late = set(call.users) - set(sitting.campaign.gms)
     theirs = [c for c in sitting.record.scene.cast(sitting.party) if c.player in late]
-    away = Address.to(_AWAY, campaign=sitting.campaign.id, away=1)
+    away = Address.to(Route.AWAY, campaign=sitting.campaign.id, away=1)
     buttons = [Button(f"Mark {c.name} away", away.plus(character=c.id)) for c in theirs]
     return buttons if len(buttons) <= _AWAY_BUTTONS else []
 

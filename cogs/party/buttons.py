@@ -78,7 +78,7 @@ class PartyButtons(Feature):
     async def _save(self, press: Press) -> None:
         await self._edit(press, forms.entered(forms.altered(press)))
 
-    @button(cards.AWAY)
+    @button(Route.AWAY)
     async def _set_away(self, press: Press) -> None:
         await self._edit(press, Entry(away=bool(press.number("away"))))
 

@@ -16,7 +16,6 @@ from cogs.party import forms, kit
 
 STATS = "stats"
 PERSONALITY = "personality"
-AWAY = "away"
 REMOVE = "remove"
 
 _IN_A_FORM = 5
@@ -45,7 +44,7 @@ def sheet(seat: Seat, character: Character, news: Markdown | None = None) -> Car
     )
     if not seat.actor.may_act_for(character):
         return Card([statistics], Tone.QUIET)  # a flaw or a bond may be a secret
-    away = address(AWAY, seat, character).plus(away=int(not character.away))
+    away = address(Route.AWAY, seat, character).plus(away=int(not character.away))
     buttons = [
         Button("Edit", address(STATS, seat, character)),
         Button("Personality", address(PERSONALITY, seat, character)),
