@@ -117,7 +117,7 @@ async def test_bad_foes_start_nothing(party, foes, reason):
         "ask?scene=2&prompt=1&for=tea",
         "setting?setting=colour&choice=red",
         "preset?preset=grim",
-        "propose?terrain=moon",
+        "propose?after=moon",
         "undo",
     ],
 )
