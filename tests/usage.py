@@ -1,5 +1,6 @@
 """Fail a whole run in which some command, option, button or action was never used."""
 
+import os
 import typing
 
 import pytest
@@ -55,7 +56,9 @@ def pytest_configure():
 
     async def noting_the_step(self, caller, scene_id, prompt, action):
         played = await play(self, caller, scene_id, prompt, action)
-        _used.add(_action(type(played.scene.actions.validate_python(action))))
+        # Random play presses nearly everything, but which it misses depends on the seed.
+        if "tests/behaviour" in os.environ["PYTEST_CURRENT_TEST"]:
+            _used.add(_action(type(played.scene.actions.validate_python(action))))
         return played
 
     Router.answer, Scenes.play = noting_the_press, noting_the_step

@@ -53,7 +53,7 @@ def losses(scene: Battle) -> Markdown:
         each = (md("- {name}: {fate}", name=unit.name, fate=fate(unit)) for unit in units)
         return lines(md("**{side}**", side=SIDES[which]), *each) if units else None
 
-    return lines(side("party"), side("foes"))
+    return join("\n\n", [side("party"), side("foes")])
 
 
 def _line(stage: Stage[Battle], unit: Unit) -> Markdown:

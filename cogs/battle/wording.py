@@ -21,7 +21,7 @@ WINNERS: dict[Winner, str] = {
 FORMATIONS: dict[Formation, str] = {
     "march": "March · no formation",
     "defend": "Defend · +2 AC, no attacks",
-    "aid": "Aid · half attack, with advantage",
+    "aid": "Aid · fewer attacks, with advantage",
 }
 MARKS: dict[Mark, str] = {
     "clear": "Clear ground",

@@ -77,7 +77,7 @@ class FootraceView(SprintView[Footrace]):
             # A capped roll, or a speed that has changed since, would make the sum untrue.
             far, full = scene.covered.get(runner.id), speed + rolled.roll.total
             if far in (full, full // 2):
-                line = "{speed} + ({roll})" + ", halved" * (far != full)
+                line = "speed {speed}, plus {roll}" + ", halved" * (far != full)
                 return md(line, speed=speed, roll=working)
         return working
 

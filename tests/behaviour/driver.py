@@ -125,6 +125,11 @@ class Game:
         caller = Caller(self.guild.id, self.channel.id, self.gm.id, 0, parent)
         return (await self.env.bot.table.campaigns.seat(caller)).party
 
+    async def scene(self):
+        """Give the state of the scene that the channel is looking at."""
+        caller = Caller(self.guild.id, self.channel.id, self.gm.id, 0)
+        return (await self.env.bot.table.scenes.look(caller))[0].record.scene
+
     async def vitals(self):
         return sample.vitals(await self.party())
 

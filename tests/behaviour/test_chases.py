@@ -477,7 +477,7 @@ async def test_a_footrace_shows_how_each_distance_adds_up(runners, dice):
     await runners.della.submit(way="Do something else, and cover half", own="10")
     dice.load(8, 10)
     await runners.corin.press("Roll")
-    assert "Corin covered 32 ft: 25 + (Strength 8 −1 = 7)" in runners.card.text
+    assert "Corin covered 32 ft: speed 25, plus Strength 8 −1 = 7" in runners.card.text
     assert "(own dice)), halved" in runners.card.text
 
 
