@@ -79,7 +79,8 @@ async def last_played(rows: Rows, channel: int) -> SceneRecord | None:
             AND campaign_id = scenes.campaign_id AND scene_id = scenes.id
             AND before IS NOT NULL AND NOT undone) AS step
         FROM (
-            SELECT * FROM scenes WHERE guild_id = :guild AND {SOUND} AND {_SEEN} AND (
+            SELECT * FROM scenes WHERE guild_id = :guild AND {SOUND} AND {_SEEN}
+            AND status != 'paused' AND (
                 status = 'running' OR id >= coalesce((SELECT coalesce(interrupts, id) FROM scenes
                     WHERE guild_id = :guild AND channel_id = :channel AND beside = 0
                     ORDER BY id DESC LIMIT 1), 0))

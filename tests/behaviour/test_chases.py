@@ -478,7 +478,7 @@ async def test_a_footrace_shows_how_each_distance_adds_up(runners, dice):
     dice.load(8, 10)
     await runners.corin.press("Roll")
     assert "Corin covered 32 ft: speed 25, plus Strength 8 −1 = 7" in runners.card.text
-    assert "(own dice)), halved" in runners.card.text
+    assert "(own dice), halved" in runners.card.text
 
 
 async def test_a_reason_that_runners_share_is_given_once_a_round(runners, dice):

@@ -447,3 +447,10 @@ async def test_erasing_a_gm_takes_the_words_that_they_gave_a_players_scene(table
     await table.gm.press("Erase my data")
     await table.gm.press("Erase in this server")
     assert not re.search("Wet planks|The mule", str(await table.stored()))
+
+
+async def test_undo_is_of_the_new_vote_and_not_of_the_fight_on_hold(runners):
+    await runners.gm.type("encounter start", foes="4 goblins")
+    await runners.esk.press("Fight")
+    await runners.esk.press("Propose to flee")
+    assert "`/scene end` calls it off" in (await runners.gm.type("scene undo")).private

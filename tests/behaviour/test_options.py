@@ -90,7 +90,7 @@ async def test_only_those_named_recover_or_eat(runners, dice):
     assert [call.name for call in (await runners.scene()).calls(await runners.party())] == ["Esk"]
     await runners.gm.type("scene end")
 
-    await runners.gm.type("exhaustion exert", effort="strenuous", duration="5 min")
+    await runners.gm.type("exhaustion exert", effort="strenuous", duration="20 min")
     dice.load(*[20] * 200)
     for name in ("aldric", "brenna", "corin", "della", "esk"):
         await runners.people[name].press("Push on until I fail")
