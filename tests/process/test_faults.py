@@ -88,7 +88,8 @@ async def test_a_press_costs_one_request_and_a_new_phase_two(host, table):
         asked = table.card and re.findall("<@[0-9]+>", table.card_text)
         await table.play()
         await asyncio.sleep(0.05)
-        same_question = set(re.findall("<@[0-9]+>", table.card_text)) < set(asked or ())
+        waiting = set(re.findall("<@[0-9]+>", table.card_text))
+        same_question = waiting and waiting < set(asked or ())  # an ending is a new phase
         assert len(table.requests) in (
             (1,) if same_question and "Evasion" not in table.card_text else (1, 2)
         )
