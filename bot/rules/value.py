@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, Self, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 Query = TypeVar("Query", bound=Callable[..., Any])
 
@@ -26,6 +26,11 @@ class Value(BaseModel):
     def __eq__(self, other: object) -> bool:
         # Steps compare whole parties, most of which are the very same objects.
         return self is other or (type(self) is type(other) and self.__dict__ == other.__dict__)
+
+
+def reader_of(union: Any) -> TypeAdapter[Any]:  # noqa: ANN401 - a union is no class
+    """Read any of some values. It is built when first used, as most hosts never need them all."""
+    return TypeAdapter(union, config=ConfigDict(defer_build=True))
 
 
 def remembered(query: Query) -> Query:

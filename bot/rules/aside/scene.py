@@ -12,7 +12,7 @@ from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.round import Call, Rolled, Round
 from bot.rules.rolls.scene import Rolling
 from bot.rules.scene import Action, Actor, SceneReason, Situation, Step
-from bot.rules.value import remembered
+from bot.rules.value import reader_of, remembered
 
 
 class AsideReason(Reason):
@@ -25,8 +25,8 @@ class AsideReason(Reason):
 class Aside(Rolling):
     beside: ClassVar[bool] = True
     once_a_card: ClassVar[bool] = True
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(AsideAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(AsideEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(AsideAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(AsideEvent)
 
     beat: int = 1
     answers: dict[int, bool] = Field(default={})

@@ -17,6 +17,7 @@ from bot.rules.foes import Foes, together
 from bot.rules.refusal import Refusal
 from bot.rules.scene import Action, Actor, Scene, SceneReason, Situation, Step
 from bot.rules.sheet_changes import SheetChange, tally
+from bot.rules.value import reader_of
 
 LOST_FROM = 10  # on a routed unit's d20
 
@@ -25,8 +26,8 @@ class Battle(Rounds):
     kind: ClassVar[str] = "battle"
     can_wait: ClassVar[bool] = True
     afresh: ClassVar[bool] = True
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(BattleAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(BattleEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(BattleAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(BattleEvent)
 
     levies: tuple[Levy, ...] = ()  # given at the start, and they become units
     objectives: tuple[Objective, ...] = Field(default=(), max_length=MAX_OBJECTIVES)

@@ -23,7 +23,7 @@ from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.round import Rolled, Round
 from bot.rules.rolls.scene import Rolling, RoundReason
 from bot.rules.scene import Action, Actor, Scene, SceneReason, Step
-from bot.rules.value import Value, remembered
+from bot.rules.value import Value, reader_of, remembered
 from bot.rules.vote import Ballot, Vote
 
 _UNNAMED = Foes(creature=Creature(name="Foe", cr="0"), count=None, noun="foes")
@@ -57,8 +57,8 @@ class Quote(Value):
 
 
 class Chase(Rolling):
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(ChaseAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(ChaseEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(ChaseAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(ChaseEvent)
 
     beat: int = Field(default=1, ge=1, le=_MOST_BEATS)
     votes: dict[int, Vote] = Field(default={})  # by poll, for this beat

@@ -14,7 +14,7 @@ from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import GoOn, RollOne
 from bot.rules.rolls.round import Call, Rolled
 from bot.rules.scene import Action, Actor, Step
-from bot.rules.value import remembered
+from bot.rules.value import reader_of, remembered
 
 # The IDs of foes who stand in as characters.
 FIRST, SECOND = -1, -2
@@ -27,8 +27,8 @@ class ExchangeReason(Reason):
 
 
 class Exchange(Aside):
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(CombatAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(CombatEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(CombatAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(CombatEvent)
 
     attacker: Fighter
     target: Fighter

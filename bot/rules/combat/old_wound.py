@@ -13,13 +13,14 @@ from bot.rules.combat.fighter import Fighter
 from bot.rules.combat.nursing import Nursing
 from bot.rules.dice import Dice
 from bot.rules.scene import Action, Actor, Step
+from bot.rules.value import reader_of
 from bot.rules.wound import Wound
 
 
 class OldWound(Nursing, Aside):
     kind: ClassVar[str] = "wound"
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(CombatAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(CombatEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(CombatAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(CombatEvent)
 
     bearer: Fighter
     given: Wound = Wound()

@@ -29,7 +29,7 @@ from bot.rules.foes import Foes
 from bot.rules.refusal import Refusal
 from bot.rules.rolls.round import Call
 from bot.rules.scene import Action, Actor, Scene, SceneReason, Situation, Step
-from bot.rules.value import remembered
+from bot.rules.value import reader_of, remembered
 from bot.rules.vote import Vote
 
 SNEAK = "sneak"
@@ -50,8 +50,8 @@ class Encounter(Framing):
     kind: ClassVar[str] = "encounter"
     once_a_card: ClassVar[bool] = True
     can_wait: ClassVar[bool] = True
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(EncounterEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(EncounterAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(EncounterEvent)
 
     # These two are given at the start, and become troops.
     ambushers: tuple[Foes, ...] | Literal["all"] = ()

@@ -28,7 +28,7 @@ from bot.rules.foes import Foes, Nature
 from bot.rules.refusal import Refusal
 from bot.rules.scene import MAX_STAKES, Action, Actor, Event, Scene, SceneReason, Situation, Step
 from bot.rules.sheet_changes import SheetChange, tally
-from bot.rules.value import Value
+from bot.rules.value import Value, reader_of
 from bot.rules.vote import Vote
 
 
@@ -39,8 +39,8 @@ class EscapeOutcome(Value):
 
 class Escape(Scene):
     kind: ClassVar[str] = "escape"
-    actions: ClassVar[TypeAdapter[Any]] = TypeAdapter(EscapeAction)
-    events: ClassVar[TypeAdapter[Any]] = TypeAdapter(EscapeEvent)
+    actions: ClassVar[TypeAdapter[Any]] = reader_of(EscapeAction)
+    events: ClassVar[TypeAdapter[Any]] = reader_of(EscapeEvent)
 
     stage: Literal["vote", "retreats", "loss", "escaped", "stood", "deserted"] = "vote"
     vote: Vote = Vote()
