@@ -27,8 +27,11 @@ async def test_play_goes_on_through_latency_errors_and_a_dropped_gateway(host, d
     discord.latency, discord.failures = (0.05, 0.4), {429: 0.1, 502: 0.06, 503: 0.06}
 
     async def play(table):
-        for _ in range(9):
+        for n in range(200):
             assert not refused((await table.play())[1])
+            # Which requests fail is up to chance, so play on until each kind has.
+            if n >= 8 and discord.calls[429] and discord.calls[502] + discord.calls[503]:
+                break
 
     playing = asyncio.gather(*map(play, discord.tables))
     await asyncio.sleep(1)
