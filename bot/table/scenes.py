@@ -136,11 +136,16 @@ class Scenes:
         async with self._database.reading(caller.guild) as rows:
             return await _in_play(rows, caller, await take_seat(rows, caller))
 
-    async def arena(self, caller: Caller) -> Arena:
+    async def arena(self, caller: Caller, *, recall: bool = False) -> Arena:
+        """Read what combat rules need. Only a blow needs to `recall` earlier attacks."""
         async with self._database.reading(caller.guild) as rows:
             seat = await take_seat(rows, caller)
             record = await _in_play(rows, caller, seat)
-            attacks = await scenes.recent(rows, seat.campaign.id, Attack.kind, _ATTACKS_RECALLED)
+            attacks: list[SceneRecord] = []
+            if recall:
+                attacks = await scenes.recent(
+                    rows, seat.campaign.id, Attack.kind, _ATTACKS_RECALLED
+                )
             return Arena(
                 seat.party,
                 seat.actor,

@@ -92,7 +92,7 @@ class CombatCog(Feature):
         wait: bool = False,
     ) -> None:
         """Roll an attack, with facing, flanking, tunnels and the chance to hit"""
-        arena = await self.table.scenes.arena(press.caller)
+        arena = await self.table.scenes.arena(press.caller, recall=True)
         strike = _armed(arena, weapon, bonus, damage).but(
             magic=entry.number(magic, "magic bonus", 0, MAX_MAGIC),
             ac=None if ac is None else entry.number(ac, "AC", 0, MAX_AC),
@@ -144,7 +144,7 @@ class CombatCog(Feature):
         wait: bool = False,
     ) -> None:
         """Climb on, disarm, overrun, shove aside or tumble"""
-        arena = await self.table.scenes.arena(press.caller)
+        arena = await self.table.scenes.arena(press.caller, recall=True)
         trier, resister = arena.find(actor, "actor"), arena.find(defender)
         await self.open_scene(
             press,
