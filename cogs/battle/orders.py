@@ -231,8 +231,6 @@ def chance(stage: Stage[Battle], unit: Unit, target: Unit) -> str:
 def _attacks(stage: Stage[Battle], unit: Unit) -> Iterator[tuple[str, Attack]]:
     scene = stage.scene
     for target in scene.targets(stage.party, unit):
-        secret = scene.settings.odds == "gm" or (
-            target.side == "foes" and scene.settings.acs == "gm"
-        )
+        secret = scene.settings.odds == "gm" or scene.secret_ac(target)
         odds = "" if secret else f" · {chance(stage, unit, target)}"
         yield target.name + odds, Attack(unit=unit.id, target=target.id)

@@ -59,6 +59,12 @@ class Armies(Scene):
     def army(self, party: Party, side: Side) -> list[Unit]:
         return [unit for unit in self.units if unit.side == side and self.able(party, unit)]
 
+    def enemies(self, party: Party, unit: Unit) -> list[Unit]:
+        return self.army(party, "foes" if unit.side == "party" else "party")
+
+    def secret_ac(self, unit: Unit) -> bool:
+        return unit.side == "foes" and self.settings.acs == "gm"
+
     def retinue(self, party: Party, unit: Unit) -> list[Unit]:
         return [solo for solo in map(self.unit, unit.retinue) if self.able(party, solo)]
 

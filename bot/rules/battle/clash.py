@@ -26,7 +26,7 @@ _Made = tuple[Check, str | None, Throw]
 class Clash(Armies):
     def targets(self, party: Party, unit: Unit) -> list[Unit]:
         """List whom a unit could attack, with the units before the solos."""
-        enemies = self.army(party, "foes" if unit.side == "party" else "party")
+        enemies = self.enemies(party, unit)
         near = [e for e in enemies if not e.out_of_reach]
         return sorted((e for e in near if e.id > 0 or e.standing), key=lambda e: e.kind == "solo")
 
@@ -58,7 +58,7 @@ class Clash(Armies):
 
         def check(sheet: Character) -> Check:
             bare = checks.attack(sheet, better_of_two(sheet), self.ac(party, target), self.settings)
-            return bare.but(secret_dc=target.side == "foes" and self.settings.acs == "gm").plus(
+            return bare.but(secret_dc=self.secret_ac(target)).plus(
                 filter(advantage.get, advantage), filter(disadvantage.get, disadvantage)
             )
 

@@ -209,7 +209,7 @@ class Rounds(Clash):
         return scene._told(party, told) if self.stage == "fight" else Step(scene, party, (told,))
 
     def _hide(self, party: Party, unit: Unit, dice: Dice) -> Step[Self]:
-        enemies = self.army(party, "foes" if unit.side == "party" else "party")
+        enemies = self.enemies(party, unit)
         watch = [party.get(enemy.id).passive_perception for enemy in enemies if enemy.id > 0]
         watch += [troops.foes.creature.watch for enemy in enemies for troops in enemy.fielded]
         roll = self.best(party, unit, max(watch, default=10), Skill.STEALTH).roll(dice)
@@ -236,7 +236,7 @@ class Rounds(Clash):
         return self._opposed(party, unit) and (not unit.broken or bool(self.retinue(party, unit)))
 
     def _opposed(self, party: Party, unit: Unit) -> bool:
-        enemies = self.army(party, "foes" if unit.side == "party" else "party")
+        enemies = self.enemies(party, unit)
         return any(enemy.id > 0 or enemy.standing for enemy in enemies)
 
     def _with_initiative(self, party: Party, dice: Dice) -> Self:
