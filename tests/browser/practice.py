@@ -40,10 +40,17 @@ class Practice:
         self._settle()
 
     def _settle(self):
-        self.page.wait_for_function("() => window.simcordPreview?.ready")
+        # The page asks for suggestions a moment after typing, and ignores a click while it does.
+        self.page.wait_for_function(
+            """() => window.simcordPreview?.ready
+                && window.simcordPreview.awaitingRevision === null
+                && window.simcordPreview.commandPicker.autocomplete.state !== "loading"
+            """
+        )
 
     def _act(self, action):
         """Do something that the server answers, and wait until the page shows the answer."""
+        self._settle()
         before = self.page.evaluate("JSON.stringify(window.simcordPreview.publication)")
         action()
         self.page.wait_for_function(
@@ -83,7 +90,7 @@ class Practice:
         self.press(retreat)
         self.submit(**answers)
 
-    def type(self, command, file=None, **options):
+    def type(self, command, file=None, held_for=0, **options):
         composer = self.page.locator("#channel-composer-input")
         composer.press_sequentially(command)
         self.page.get_by_role("option").filter(has_text=command).first.click()
@@ -97,9 +104,10 @@ class Practice:
                     has_text=re.compile(f"^{name}")
                 ).first.click()
             field.fill(value)
+            self._settle()
             if name == "effort":  # which is picked from a list
                 self.page.locator(f'.command-suggestion[data-value="{value}"]').click()
-        self._act(self.page.locator("#send-message").click)
+        self._act(lambda: self.page.locator("#send-message").click(delay=held_for))
 
     def card(self, title):
         return self.channel.locator(

@@ -84,3 +84,15 @@ def test_fear_follows_a_character_into_a_check_on_a_phone():
         card = table.card("Group check")
         expect(card).to_contain_text("Esk · Stealth +5 (disadvantage: frightened of the ogre)")
         assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
+
+
+def test_a_command_is_sent_on_a_machine_that_is_slow_to_click_and_to_suggest():
+    def slowly(route):
+        if "autocomplete_command" in route.request.post_data:
+            table.page.wait_for_timeout(800)
+        route.continue_()
+
+    with practice_table(PHONE) as table:
+        table.page.route("**/api/action", slowly)
+        table.type("/morale fear", foes="an ogre", held_for=400)
+        expect(table.channel).to_contain_text("Esk · Charisma save")
