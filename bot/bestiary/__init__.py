@@ -53,7 +53,6 @@ def bestiary(edition: Edition) -> Bestiary:
     return Bestiary(_creatures("2014"), _SHORT, _creatures("2024"))
 
 
-@cache
 def _creatures(edition: Edition) -> tuple[Creature, ...]:
     lines = files(__name__).joinpath(f"monsters-{edition}.jsonl").read_text("utf-8").splitlines()
     creatures = map(Creature.model_validate_json, lines)

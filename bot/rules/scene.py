@@ -12,7 +12,7 @@ from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
 from bot.rules.foes import Foes
 from bot.rules.refusal import Reason, Refusal
-from bot.rules.settings import Settings
+from bot.rules.settings import SharedSettings
 from bot.rules.value import Value, remembered
 
 MAX_STAKES = 200
@@ -129,7 +129,7 @@ class Scene(Value):
     actions: ClassVar[TypeAdapter[Any]]
     events: ClassVar[TypeAdapter[Any]]
 
-    settings: Settings  # a copy, so that the rules cannot change under a scene
+    settings: SharedSettings  # as they were, so that the rules cannot change under a scene
     situation: Situation
     seed: int  # picks the narration, so that a repaint never rewrites it
     stopped: bool = False  # by the GM, short of an outcome

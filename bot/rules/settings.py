@@ -1,8 +1,9 @@
 """A campaign's choices among the rules."""
 
-from typing import Literal
+from functools import lru_cache
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from bot.rules.value import Value
 
@@ -63,3 +64,12 @@ class Settings(Value):
     def odds_are_public(self) -> bool:
         """Say whether players see odds, from which a secret DC could be worked out."""
         return self.odds == self.dcs == "everyone"
+
+
+@lru_cache(maxsize=64)
+def _first_alike(settings: Settings) -> Settings:
+    return settings
+
+
+# Most tables play by the same few settings, so whatever stores them shares one copy.
+SharedSettings = Annotated[Settings, AfterValidator(_first_alike)]

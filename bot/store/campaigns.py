@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bot.rules.settings import Settings
+from bot.rules.settings import SharedSettings
 from bot.rules.value import Value
 from bot.store.database import TABLES_KEPT, Rows
 
@@ -11,7 +11,7 @@ class Campaign(Value):
     id: int
     name: str
     gms: tuple[int, ...]  # empty once the last has had their data erased
-    settings: Settings
+    settings: SharedSettings
 
 
 @lru_cache(maxsize=TABLES_KEPT)
@@ -20,7 +20,7 @@ def parsed(details: str) -> Campaign:
 
 
 async def get(rows: Rows, campaign_id: int) -> Campaign:
-    [(details,)] = await rows.run(
+    [(details,)] = await rows.look_up(
         "SELECT details FROM campaigns WHERE guild_id = :guild AND id = :id", id=campaign_id
     )
     return parsed(details)
@@ -33,7 +33,7 @@ async def every(rows: Rows) -> list[Campaign]:
 
 async def at(rows: Rows, channel: int, parent: int | None = None) -> Campaign | None:
     """Find a channel's campaign: that of its running scene, its own link, or its parent's."""
-    found = await rows.run(
+    found = await rows.look_up(
         """
         SELECT details FROM campaigns WHERE guild_id = :guild AND id = coalesce(
             (SELECT campaign_id FROM scenes WHERE guild_id = :guild AND channel_id = :channel

@@ -1,8 +1,9 @@
-"""The one connection, and how every server's transactions share it.
+"""The connections, and how every server's transactions share them.
 
 A trip to aiosqlite's thread costs more than a statement does, and a commit waits for the disk. So
 a transaction's writes are saved up and sent with its commit, and those that are waiting together
 share one. A transaction that reads what it has written takes the connection to itself instead.
+Looking up a few rows needs no trip at all: a second connection, which only reads, does it at once.
 """
 
 import asyncio
@@ -13,6 +14,8 @@ from dataclasses import dataclass, field
 import aiosqlite
 
 Write = tuple[str, Sequence[Mapping[str, object]]]
+
+_OWN_FAULT = sqlite3.IntegrityError, OverflowError
 
 
 @dataclass(eq=False)
@@ -31,8 +34,11 @@ def committing(handed_over: list[Batch]) -> type[sqlite3.Connection]:
         def commit(self) -> None:
             batches = [handed_over.pop(0) for _ in range(len(handed_over))]
             try:
-                for batch in batches:
-                    self._run(batch)
+                try:
+                    self._run(batches)
+                except _OWN_FAULT:  # find out whose, and keep the rest
+                    self.rollback()
+                    self._run_apart(batches)
                 super().commit()
             except Exception as error:  # noqa: BLE001 - each batch's owner raises it
                 self.rollback()
@@ -41,24 +47,31 @@ def committing(handed_over: list[Batch]) -> type[sqlite3.Connection]:
             for batch in batches:
                 batch.done = True
 
-        def _run(self, batch: Batch) -> None:
-            if not self.in_transaction:
-                self.execute("BEGIN IMMEDIATE")
-            self.execute("SAVEPOINT batch")
-            try:
+        def _run(self, batches: list[Batch]) -> None:
+            for batch in batches:
                 for sql, each in batch.writes:
                     self.executemany(sql, each)
-            except (sqlite3.IntegrityError, OverflowError) as error:  # no fault of the others
-                self.execute("ROLLBACK TO batch")
-                batch.error = error
-            self.execute("RELEASE batch")
+
+        def _run_apart(self, batches: list[Batch]) -> None:
+            self.execute("BEGIN IMMEDIATE")
+            for batch in batches:
+                self.execute("SAVEPOINT batch")
+                try:
+                    self._run([batch])
+                except _OWN_FAULT as error:
+                    self.execute("ROLLBACK TO batch")
+                    batch.error = error
+                self.execute("RELEASE batch")
 
     return Connection
 
 
 class Shared:
-    def __init__(self, connection: aiosqlite.Connection, handed_over: list[Batch]) -> None:
+    def __init__(
+        self, connection: aiosqlite.Connection, reader: sqlite3.Connection, handed_over: list[Batch]
+    ) -> None:
         self.connection = connection
+        self.reader = reader  # in WAL mode, it never waits for the writer
         self.pen = asyncio.Lock()  # whoever holds it may write
         self._handed_over = handed_over
         self._waiting: list[Batch] = []
@@ -73,6 +86,8 @@ class Shared:
         finally:
             if batch in self._waiting:  # cancelled before its turn
                 self._waiting.remove(batch)
+            elif not batch.done:  # or during it, and its guild's next look-up must see the result
+                await self.connection.execute_fetchall("SELECT 1")
 
     async def commit(self, batches: list[Batch]) -> None:
         self._handed_over.extend(batches)
@@ -89,6 +104,11 @@ class Transaction:
 
     def write(self, sql: str, each: Sequence[Mapping[str, object]]) -> None:
         self._batch.writes.append((sql, each))
+
+    async def look_up(self, sql: str, values: Mapping[str, object]) -> list[sqlite3.Row]:
+        if self._has_pen or self._batch.writes:
+            return await self.run(sql, values)
+        return self._shared.reader.execute(sql, values).fetchall()
 
     async def run(self, sql: str, values: Mapping[str, object]) -> list[sqlite3.Row]:
         connection, writes = self._shared.connection, self._batch.writes

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -25,6 +25,7 @@ _DISK_ERRORS = (
 # Only another program can hold the file, such as a backup, and every table waits meanwhile.
 _SECONDS_IF_BUSY = 0.25
 _SECONDS_TO_SETTLE = 5
+_SMALL_CACHE = "PRAGMA cache_size = -512;"  # in KiB, as the system caches the file too
 
 Clock = Callable[[], float]  # seconds since 1970
 
@@ -49,6 +50,10 @@ class Rows:
     async def run(self, sql: str, **values: object) -> list[sqlite3.Row]:
         return await self._transaction.run(_scoped(sql), values | {"guild": self.guild})
 
+    async def look_up(self, sql: str, **values: object) -> list[sqlite3.Row]:
+        """Read a few rows by an index. Every table waits meanwhile, so give a search to `run`."""
+        return await self._transaction.look_up(_scoped(sql), values | {"guild": self.guild})
+
     async def run_each(self, sql: str, each: Iterable[Mapping[str, object]]) -> None:
         """Write, just before whatever comes next. Any error is raised then."""
         self._transaction.write(_scoped(sql), [{**one, "guild": self.guild} for one in each])
@@ -58,12 +63,13 @@ class Rows:
 
     async def next_id(self, count: int = 1) -> int:
         """Reserve some IDs, and give the first."""
-        [(last_id,)] = await self.run(
+        found = await self.look_up("SELECT last_id FROM guilds WHERE guild_id = :guild")
+        await self.write(
             "INSERT INTO guilds (guild_id, last_id) VALUES (:guild, :count)"
-            " ON CONFLICT DO UPDATE SET last_id = last_id + :count RETURNING last_id",
+            " ON CONFLICT DO UPDATE SET last_id = last_id + :count",
             count=count,
         )
-        return int(last_id) - count + 1
+        return int(found[0]["last_id"]) + 1 if found else 1
 
 
 def _scoped(sql: str) -> str:
@@ -165,9 +171,13 @@ async def open_database(path: Path, clock: Clock = time.time) -> AsyncIterator[D
             connection.row_factory = sqlite3.Row
             await connection.executescript(
                 "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                + _SMALL_CACHE
             )
-            database = Database(Shared(connection, batches), clock)
-            try:
-                yield database
-            finally:
-                await database.settle()
+            with closing(sqlite3.connect(path, timeout=_SECONDS_IF_BUSY)) as reader:
+                reader.row_factory = sqlite3.Row
+                reader.executescript("PRAGMA query_only = ON;" + _SMALL_CACHE)
+                database = Database(Shared(connection, reader, batches), clock)
+                try:
+                    yield database
+                finally:
+                    await database.settle()

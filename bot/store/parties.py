@@ -7,7 +7,7 @@ from bot.store.database import OF_CAMPAIGN, TABLES_KEPT, Rows
 
 
 async def get(rows: Rows, campaign_id: int) -> Party:
-    [(sheets,)] = await rows.run(
+    [(sheets,)] = await rows.look_up(
         "SELECT group_concat(sheet)"
         f" FROM (SELECT sheet FROM characters WHERE {OF_CAMPAIGN} ORDER BY id)",
         campaign=campaign_id,

@@ -4,11 +4,11 @@ import logging
 import sqlite3
 from dataclasses import dataclass, field
 
-from pydantic import Field
+from pydantic import TypeAdapter
 
 from bot.rules.catalogue import SCENES
 from bot.rules.scene import Scene
-from bot.rules.value import Value, remembered
+from bot.rules.value import remembered
 from bot.store.database import TABLES_KEPT
 from bot.store.deadlines import DEADLINES, Deadlines
 
@@ -19,20 +19,25 @@ _just_saved: dict[tuple[int, int], tuple[str, Scene]] = {}
 log = logging.getLogger(__name__)
 
 
-class Placement(Value):
+# One is kept for every open scene, and a `Value` would take ten times the memory.
+@dataclass(frozen=True, slots=True)
+class Placement:
     """What Discord was last shown of a scene."""
 
     message: int | None = None
     revision: int = 0
     prompt: int = 0
     called: tuple[str, ...] = ()  # the keys of the mentions that have been made, and still apply
-    asides: dict[str, int | None] = Field(default={})  # the pages that follow the card, by key
+    asides: dict[str, int | None] = field(default_factory=dict)  # the pages after the card, by key
     stale: tuple[int, ...] = ()  # earlier copies of the card, which have yet to become stubs
     given_up: int = 0  # the revision that Discord would not let be shown
 
     def same_messages(self, other: "Placement") -> bool:
         same = (self.message, self.asides, self.stale) == (other.message, other.asides, other.stale)
         return same and set(other.called) <= set(self.called) and self.given_up == other.given_up
+
+
+PLACEMENT = TypeAdapter(Placement)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class SceneRecord:
     revision: int = 1  # goes up with each change
     undo_prompt: int = 0
     undo_revision: int = 0
-    placement: Placement = Placement()  # noqa: RUF009 - frozen
+    placement: Placement = field(default_factory=Placement)
     audience: int | None = None  # the channel whose readers can watch, unless it is private
     deadlines: Deadlines = field(default_factory=dict)
     interrupts: int | None = None  # the scene that is paused until this one ends
@@ -100,7 +105,7 @@ def record_of(row: sqlite3.Row) -> SceneRecord | None:
             revision=row["revision"],
             undo_prompt=row["undo_prompt"],
             undo_revision=row["undo_revision"],
-            placement=Placement.model_validate_json(row["placement"]),
+            placement=PLACEMENT.validate_json(row["placement"]),
             audience=row["audience"],
             interrupts=row["interrupts"],
             deadlines={} if row["deadlines"] == "{}" else DEADLINES.validate_json(row["deadlines"]),

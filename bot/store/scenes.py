@@ -7,14 +7,12 @@ from bot.rules.character import Party
 from bot.store import campaigns, parties
 from bot.store.campaigns import Campaign
 from bot.store.database import Database, Rows
-from bot.store.records import Placement, SceneRecord, record_of, values_of
+from bot.store.records import PLACEMENT, Placement, SceneRecord, record_of, values_of
 
 SOUND = "kind NOT LIKE 'damaged %'"
 _UNFINISHED = "campaign_id = :campaign AND status IN ('running', 'paused')"
-_SEEN = (
-    "channel_id = :channel"
-    " AND CASE WHEN json_valid(state) THEN json_extract(state, '$.secret') END IS NOT 1"
-)
+_PUBLIC = "CASE WHEN json_valid(state) THEN json_extract(state, '$.secret') END IS NOT 1"
+_SEEN = f"channel_id = :channel AND {_PUBLIC}"
 
 
 async def get(rows: Rows, scene_id: int) -> SceneRecord | None:
@@ -23,7 +21,7 @@ async def get(rows: Rows, scene_id: int) -> SceneRecord | None:
 
 async def at_its_table(rows: Rows, scene_id: int) -> tuple[SceneRecord, Campaign, Party] | None:
     """Read a scene, its campaign and the party. Every press does, so it is one statement."""
-    found = await rows.run(
+    found = await rows.look_up(
         f"""
         SELECT scenes.*, details, (
             SELECT group_concat(sheet) FROM (SELECT sheet FROM characters
@@ -73,19 +71,22 @@ async def _last_seen(rows: Rows, channel: int) -> SceneRecord | None:
 
 async def last_played(rows: Rows, channel: int) -> SceneRecord | None:
     """Find whose step is the newest to undo: the last scene's, or that of one beside it."""
+    here = "guild_id = :guild AND channel_id = :channel"
     found = await rows.run(
         f"""
+        WITH since(first) AS (
+            SELECT coalesce((SELECT coalesce(interrupts, id) FROM scenes
+                WHERE {here} AND beside = 0 ORDER BY id DESC LIMIT 1), 0))
         SELECT *, (SELECT max(id) FROM journal WHERE guild_id = :guild
             AND campaign_id = scenes.campaign_id AND scene_id = scenes.id
             AND before IS NOT NULL AND NOT undone) AS step
-        FROM (
-            SELECT * FROM scenes WHERE guild_id = :guild AND {SOUND} AND {_SEEN}
-            AND status != 'paused' AND (
-                status = 'running' OR id >= coalesce((SELECT coalesce(interrupts, id) FROM scenes
-                    WHERE guild_id = :guild AND channel_id = :channel AND beside = 0
-                    ORDER BY id DESC LIMIT 1), 0))
-            ORDER BY beside, id DESC LIMIT 20
-        ) AS scenes ORDER BY step DESC, id DESC LIMIT 1
+        FROM scenes WHERE guild_id = :guild AND {SOUND} AND {_PUBLIC} AND status != 'paused'
+        AND id IN (
+            SELECT id FROM scenes WHERE {here} AND status = 'running'
+            UNION SELECT id FROM since, scenes WHERE {here} AND beside = 0 AND id >= first
+            UNION SELECT id FROM (SELECT id FROM scenes WHERE {here} AND {_PUBLIC}
+                AND id >= (SELECT first FROM since) ORDER BY id DESC LIMIT 20))
+        ORDER BY step DESC, id DESC LIMIT 1
         """,
         channel=channel,
     )
@@ -117,8 +118,9 @@ async def recent(rows: Rows, campaign_id: int, kind: str, most: int) -> list[Sce
 
 
 async def unfinished(rows: Rows, campaign_id: int) -> list[SceneRecord]:
-    found = await rows.run(
-        f"SELECT * FROM scenes WHERE guild_id = :guild AND {_UNFINISHED} ORDER BY id",
+    found = await rows.look_up(
+        # Without the plus, SQLite would walk through all of the server's scenes to save a sort.
+        f"SELECT * FROM scenes WHERE guild_id = :guild AND {_UNFINISHED} ORDER BY +id",
         campaign=campaign_id,
     )
     return [record for row in found if (record := await _checked(rows, row))]
@@ -182,7 +184,7 @@ async def place(database: Database, placements: Mapping[tuple[int, int], Placeme
                 "guild": guild,
                 "id": scene_id,
                 "painted": max(placement.revision, placement.given_up),
-                "placement": placement.model_dump_json(),
+                "placement": PLACEMENT.dump_json(placement).decode(),
             }
             for (guild, scene_id), placement in placements.items()
         ],
@@ -207,12 +209,12 @@ async def _outlasting(rows: Rows, last: SceneRecord | None) -> SceneRecord | Non
 
 async def _count(rows: Rows, where: str, **values: object) -> int:
     sql = f"SELECT count(*) FROM scenes WHERE guild_id = :guild AND {where}"
-    return int((await rows.run(sql, **values))[0][0])
+    return int((await rows.look_up(sql, **values))[0][0])
 
 
 async def _newest(rows: Rows, where: str, **values: object) -> SceneRecord | None:
     sql = f"SELECT * FROM scenes WHERE guild_id = :guild AND {SOUND} AND {where}"
-    while found := await rows.run(f"{sql} ORDER BY id DESC LIMIT 1", **values):
+    while found := await rows.look_up(f"{sql} ORDER BY id DESC LIMIT 1", **values):
         if record := await _checked(rows, found[0]):
             return record
     return None

@@ -87,8 +87,12 @@ class Scenes:
                 {"settings": campaign.settings, "situation": situation, "seed": seed} | options
             )
             paused = below.id if below else None
+            # Counting after the writes would take the connection from every other server.
+            full = await scenes.unfinished_in(rows, campaign.id) >= MAX_UNFINISHED
             played = await commit_opening(rows, caller, seat, scene, self._dice, paused)
-            others = [*filter(None, [paused]), *await _call_off_the_oldest(rows, seat)]
+            others = [paused] if paused else []
+            if full:
+                others += await _call_off_the_oldest(rows, seat)
             return replace(played, outdated=played.outdated + others)
 
     async def play(

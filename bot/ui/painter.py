@@ -199,7 +199,7 @@ class Painter:
             await showing.clear_away()
         except Forbidden:
             log.warning("Discord will not let me paint scene %d of guild %d", scene_id, guild)
-            showing.placed = showing.placed.but(given_up=sitting.record.revision)
+            showing.placed = replace(showing.placed, given_up=sitting.record.revision)
         finally:
             hook.finished = sitting.record.scene.over
             await self.wall.note(key, showing.placed)

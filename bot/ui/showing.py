@@ -46,11 +46,11 @@ class Showing:
         undone = _UNDONE if record.undo_revision == record.revision else None
         card = picture.card.plus(lines(undone, summoning.note(sitting)))
         wanted = summoning.messages(sitting, picture.calls)
-        called = [key for key in self.placed.called if key in wanted and also is not Also.REMIND]
+        called = tuple(k for k in self.placed.called if k in wanted and also is not Also.REMIND)
         fresh = {key: _hushed(m, watcher) for key, m in wanted.items() if key not in called}
         # A crash can come between posting a card and noting where it is.
         old = self.placed.message or self._easel.pressed
-        self.placed = self.placed.but(message=old, called=called)
+        self.placed = replace(self.placed, message=old, called=called)
         news = bool(fresh) or self.placed.prompt != record.prompt
         if record.scene.on_hold:  # it stays above the newer card, and comes down when it resumes
             news, self._hook.messages_below = False, BURIED_UNDER
@@ -60,17 +60,19 @@ class Showing:
         for key, mention in fresh.items():
             if key not in self.placed.called:
                 await self._easel.post(mention, f"{record.id} {record.revision} {key}")
-                self.placed = self.placed.but(called=[*self.placed.called, key])
+                self.placed = replace(self.placed, called=(*self.placed.called, key))
                 self._wall.notice_message(record.channel, _MENTION_HEIGHT)
         if picture.overflow or self.placed.asides:
             await self._arrange(
                 {f"{self.placed.message}+{n}": c for n, c in enumerate(picture.overflow)}
             )
-        self.placed = self.placed.but(revision=record.revision, prompt=record.prompt, given_up=0)
+        self.placed = replace(
+            self.placed, revision=record.revision, prompt=record.prompt, given_up=0
+        )
 
     async def retire(self, message: int) -> None:
         """Leave a stub where a card was. Deleting it would break the forms opened from it."""
-        self.placed = self.placed.but(stale=sorted({*self.placed.stale, message}))
+        self.placed = replace(self.placed, stale=tuple(sorted({*self.placed.stale, message})))
         with suppress(*UNREACHABLE):  # the new card matters more, and `clear_away` comes after it
             await self._stub(message)
 
@@ -80,13 +82,15 @@ class Showing:
 
     async def _stub(self, message: int) -> None:
         await self._easel.edit(message, _MOVED)
-        self.placed = self.placed.but(stale=[m for m in self.placed.stale if m != message])
+        self.placed = replace(
+            self.placed, stale=tuple(m for m in self.placed.stale if m != message)
+        )
 
     async def _hang_anew(self, card: Card, fresh: dict[str, Card], occasion: str) -> None:
         """Post the card at the bottom. As a new message, it can do its own calling."""
         old = self.placed.message
         if old and self._easel.answers_on(old):  # so the stub is the press's answer
-            self.placed = self.placed.but(message=None)
+            self.placed = replace(self.placed, message=None)
             await self.retire(old)
             old = None
         elif old:
@@ -94,7 +98,7 @@ class Showing:
         covered = {key: mention for key, mention in fresh.items() if _speaks_for(card, mention)}
         pings = list(dict.fromkeys(user for mention in covered.values() for user in mention.pings))
         message = await self._easel.post(replace(card, pings=pings), occasion)
-        self.placed = self.placed.but(message=message, called=[*self.placed.called, *covered])
+        self.placed = replace(self.placed, message=message, called=(*self.placed.called, *covered))
         self._wall.notice_message(self._hook.channel, _CARD_HEIGHT)
         self._hook.messages_below = 0
         if old:
@@ -106,14 +110,14 @@ class Showing:
             if key not in wanted:
                 if message:
                     await self._easel.delete(message)
-                self.placed = self.placed.but(
-                    asides={k: m for k, m in self.placed.asides.items() if k != key}
+                self.placed = replace(
+                    self.placed, asides={k: m for k, m in self.placed.asides.items() if k != key}
                 )
         for key, page in wanted.items():
             if key not in self.placed.asides:
                 with suppress(Forbidden):
                     posted = await self._easel.post(page, f"{key} {self.placed.revision}")
-                    self.placed = self.placed.but(asides=self.placed.asides | {key: posted})
+                    self.placed = replace(self.placed, asides=self.placed.asides | {key: posted})
 
 
 def _hushed(mention: Card, watcher: int | None) -> Card:

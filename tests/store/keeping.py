@@ -37,3 +37,10 @@ async def press_something(table, channel, chance=None, **like):
                     caller(channel), stage.scene_id, stage.prompt, action
                 )
     return None
+
+
+def numbers(most):
+    return (
+        f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {most})"
+        " SELECT i FROM n"
+    )

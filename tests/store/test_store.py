@@ -11,6 +11,7 @@ from bot.store.file import DatabaseError, check
 from bot.table import Table
 from bot.table.dice import FairDice
 from bot.table.seat import Caller, Replayed
+from tests.store.keeping import numbers
 
 
 async def test_concurrent_transactions_do_not_mix(database):
@@ -49,7 +50,7 @@ async def test_a_cancelled_transaction_leaves_nothing_behind(database):
 
     async def stall():
         async with database.writing(1) as rows:
-            await rows.next_id()
+            await rows.run("INSERT INTO guilds (guild_id, last_id) VALUES (:guild, 7)")
             begun.set()
             await asyncio.Event().wait()
 
@@ -58,6 +59,25 @@ async def test_a_cancelled_transaction_leaves_nothing_behind(database):
     task.cancel()
     async with database.writing(1) as rows:
         assert await rows.next_id() == 1
+
+
+async def test_a_look_up_sees_the_transactions_own_writes(database):
+    async with database.writing(1) as rows:
+        assert [await rows.next_id(3), await rows.next_id(), await rows.next_id()] == [1, 4, 5]
+
+
+async def test_a_commit_that_outlives_its_task_is_seen_by_the_next_look_up(database):
+    async def count():
+        async with database.writing(1) as rows:
+            return await rows.next_id()
+
+    # While the database's thread is busy with this, the commit can only queue behind it.
+    busy = asyncio.create_task(database.across_guilds(f"SELECT count(*) FROM ({numbers(10**6)})"))
+    first = asyncio.create_task(count())
+    await asyncio.sleep(0)
+    first.cancel()
+    assert await count() == 2
+    await busy
 
 
 async def test_a_failure_in_a_shared_commit_takes_only_its_own_writes_with_it(database):
@@ -75,7 +95,7 @@ async def test_a_failure_in_a_shared_commit_takes_only_its_own_writes_with_it(da
 async def test_one_servers_rollback_and_anothers_commit_leave_each_other_alone(database):
     async def refuse():
         async with database.writing(1) as rows:
-            await rows.next_id()
+            await rows.run("INSERT INTO guilds (guild_id, last_id) VALUES (:guild, 7)")
             await asyncio.sleep(0.05)
             raise KeyError
 

@@ -68,11 +68,16 @@ CREATE TABLE scenes (
 );
 CREATE UNIQUE INDEX one_scene_a_channel ON scenes (guild_id, channel_id)
     WHERE status = 'running' AND beside = 0;
+-- Scenes are kept for good, and no everyday query may have to walk through the old ones.
 CREATE INDEX scenes_by_channel ON scenes (guild_id, channel_id, id);
+CREATE INDEX scenes_running ON scenes (guild_id, channel_id, id) WHERE status = 'running';
+CREATE INDEX scenes_of_their_own ON scenes (guild_id, channel_id, id) WHERE beside = 0;
+CREATE INDEX scenes_by_kind ON scenes (guild_id, campaign_id, kind, id);
 CREATE INDEX scenes_by_campaign ON scenes (guild_id, campaign_id, status);
 CREATE INDEX scenes_by_waking ON scenes (wake_at) WHERE wake_at IS NOT NULL;
 -- Deleting a scene looks for any that it paused.
-CREATE INDEX scenes_by_interruption ON scenes (guild_id, interrupts) WHERE interrupts IS NOT NULL;
+CREATE INDEX scenes_by_interruption ON scenes (guild_id, interrupts, id)
+    WHERE interrupts IS NOT NULL;
 
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY,
