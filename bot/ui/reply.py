@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 class Reply:
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
-        self._response = interaction.response
+        # Asking for `interaction.response` would make a cycle, and keep the whole of the pressed
+        # message in memory until the collector came for it.
+        self._response = discord.InteractionResponse(interaction)
         # The deadline's acknowledgement must not race the real answer.
         self._lock = asyncio.Lock()
         self._thinking = False

@@ -1,6 +1,7 @@
 """Rolling as a party, in each of the ways that the rules offer, or alone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from typing import ClassVar, Literal, Self
@@ -19,6 +20,7 @@ from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import RollForTheRest
 from bot.rules.rolls.round import Call, Round
 from bot.rules.scene import Action, Actor, Step
+from bot.rules.settings import Settings
 from bot.rules.value import Value, remembered
 
 CHECK = "check"
@@ -48,6 +50,30 @@ class Tally(Value):
     ours: int
     of: int
     theirs: int = 0
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """What is asked of each roller. A scene remembers its calls, so they must not hold it."""
+
+    ways: tuple[Way, ...]
+    settings: Settings
+    fear_in_sight: bool
+    secret_dc: bool
+
+    def checks(self, character: Character, help_: int) -> dict[str, Check]:
+        bonuses = [Bonus(source="help", flat=help_)] * bool(help_)
+        return {way.stat: self._check(character, way).plus(bonuses=bonuses) for way in self.ways}
+
+    def merged(self, able: Sequence[Character]) -> dict[str, Check]:
+        each = {way.stat: [self._check(character, way) for character in able] for way in self.ways}
+        return {stat: checks.merged_check(all_) for stat, all_ in each.items()}
+
+    def _check(self, character: Character, way: Way) -> Check:
+        check = checks.check(
+            character, way.stat, way.dc, self.settings, fear_in_sight=self.fear_in_sight
+        )
+        return check.but(secret_dc=True) if self.secret_dc else check
 
 
 class PartyRoll(Aside):
@@ -124,14 +150,15 @@ class PartyRoll(Aside):
     def calls(self, party: Party) -> list[Call]:
         able = self.able(party)
         if self.rule is Rule.MERGED:
-            return [Call(None, CHECK, partial(self._merged, able))] if able else []
+            return [Call(None, CHECK, partial(self._terms.merged, able))] if able else []
         if self.rule in (Rule.TEAMWORK, Rule.ONE):
             able = tuple(character for character in able if character.id == self.roller)
         elif self.rule in (Rule.BEST, Rule.WORST):
             ranked = sorted(able, key=self._margin, reverse=self.rule is Rule.BEST)
             able = tuple([c for c in ranked if self.round.of(c.id, CHECK)] or ranked)[:1]
         help_ = self.help + sum(self.helpers(party).values())
-        return [Call(c, CHECK, partial(self._checks, c, help_)) for c in able]
+        checks_of = self._terms.checks
+        return [Call(c, CHECK, partial(checks_of, c, help_)) for c in able]
 
     def unprompted(self, party: Party) -> Action | None:
         return RollForTheRest() if self.secret and not self.over else None
@@ -151,19 +178,9 @@ class PartyRoll(Aside):
         known = self.seen == "open" and self.settings.dcs == "everyone"
         return max(character.modifier(way.stat) - (way.dc or 0) * known for way in self.ways)
 
-    def _check(self, character: Character, way: Way) -> Check:
-        check = checks.check(
-            character, way.stat, way.dc, self.settings, fear_in_sight=self.fear_in_sight
-        )
-        return check.but(secret_dc=True) if self.seen == "blind" else check
-
-    def _checks(self, character: Character, help_: int) -> dict[str, Check]:
-        bonuses = [Bonus(source="help", flat=help_)] * bool(help_)
-        return {way.stat: self._check(character, way).plus(bonuses=bonuses) for way in self.ways}
-
-    def _merged(self, able: Sequence[Character]) -> dict[str, Check]:
-        each = {way.stat: [self._check(character, way) for character in able] for way in self.ways}
-        return {stat: checks.merged_check(all_) for stat, all_ in each.items()}
+    @property
+    def _terms(self) -> _Terms:
+        return _Terms(self.ways, self.settings, self.fear_in_sight, self.seen == "blind")
 
     def _asking(self, party: Party) -> bool:
         return False  # help is welcome, but never waited for
