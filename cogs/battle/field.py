@@ -62,7 +62,7 @@ def _line(stage: Stage[Battle], unit: Unit) -> Markdown:
     led = [solo.name for solo in scene.retinue(party, unit)]
     states = {
         "skirmishers": unit.kind == "skirmishers",
-        "falls this round" if unit.kind == "solo" else f"loses {falling} this round": bool(falling),
+        "falls this round" if unit.kind == "solo" else f"{falling} falling": bool(falling),
         "bloodied": unit.kind == "solo" and unit.id < 0 and unit.under_half and not falling,
         "defending": unit.formation == "defend",
         "aiding": unit.formation == "aid",

@@ -14,7 +14,6 @@ from bot.rules.battle.actions import (
     Refit,
     Reform,
 )
-from bot.rules.battle.rounds import COMMAND_DC
 from bot.rules.battle.scene import Battle
 from bot.rules.battle.units import Unit
 from bot.rules.combat.damage import MAX_TYPED
@@ -26,67 +25,55 @@ from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, Text
 from bot.ui.scenery import Summons, percent
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
-from cogs.battle.wording import FORMATIONS
+from cogs.battle.wording import EXHORTATIONS, FORMATIONS
 
 MORE, CAST, REFIT = "more", "cast", "refit"
 
 _MOST_BUTTONS = 4
+_MOST_ATTACKS = 3
 _MOST_MENUS = 2
 _MOST_OFFERED = 5  # of the units that one person commands
 
 
 def turn(stage: Stage[Battle]) -> Markdown:
     scene, party = stage.scene, stage.party
-    if (unit := scene.whose_turn(party)) is None or not scene.actors(party):
+    if (unit := scene.whose_turn(party)) is None or not (actors := scene.actors(party)):
         return md("Whoever was up has nothing left to do. Anyone can press **End turn**.")
-    actors = scene.actors(party)
     if unit.broken:
         what = "Broken, so they can only retreat."
     else:
-        speed = party.get(unit.id).pace(scene.settings) if unit.id > 0 else unit.speed
-        speed //= 2 if unit.id > 0 and unit.slowed else 1
-        what = f"Speed {speed} ft{', halved' * unit.slowed}."
+        what = f"Speed {scene.speed(party, unit)} ft{', halved' * unit.slowed}."
         what += " Casualties fight on until the round ends." * (unit.standing != unit.fielded)
-    command = md(
-        "-# Instead of attacking, the commander can try a DC {dc} check. **Incite:** the unit"
-        " attacks with advantage. **Prepare:** it saves with advantage.",
-        dc=COMMAND_DC,
-    )
-    left = md("Still to act: {names}", names=listed(each.name for each in actors))
-    teaching = scene.round == 1 and scene.commander(party, unit) in actors
-    return lines(
-        md("### Up: {name}", name=unit.name),
-        md("-# {what}", what=what),
-        left if actors and actors != [unit] else None,
-        command if teaching else None,
-    )
+    left = f" To act: {listed(each.name for each in actors)}." * (actors != [unit])
+    return md("### Up: {name}\n-# {what}", name=unit.name, what=what + left)
 
 
 def buttons(stage: Stage[Battle]) -> list[Block]:
+    """Offer the next attack at a press. The rest are in a menu, to fit a phone's screen."""
     scene, gm = stage.scene, stage.any_gm
     first, *others = [[*_attacks(stage, unit)] for unit in scene.actors(stage.party)] or [[]]
-    shown = len(first) if len(first) <= _MOST_BUTTONS else _MOST_BUTTONS - 1
-    attacks = stage.buttons(gm, [(f"Attack · {at}", do) for at, do in first[:shown]], "danger")
-    rest = [
-        (f"{scene.unit(do.unit).name} → {at}", do)
-        for each in (first[shown:], *others)
-        for at, do in each
-    ]
-    orders: list[tuple[str, Action]] = [
-        ("Incite", Exhort(how="incite")),
-        ("Prepare", Exhort(how="prepare")),
+    rest: list[tuple[str, Action]] = [
+        *((label, Exhort(how=how)) for how, label in EXHORTATIONS.items()),
         *((label, Reform(formation=formation)) for formation, label in FORMATIONS.items()),
-        ("Hide", Hide()),
+        ("Hide · until they next attack", Hide()),
+        *((f"{scene.unit(do.unit).name} attacks {at}", do) for each in others for at, do in each),
     ]
-    return [
-        attacks,
-        *stage.menus("Another attack…", gm, rest)[:_MOST_MENUS],
-        [
-            *stage.buttons(gm, orders),
-            Button("More", stage.ask(MORE)),
-            Button("End turn", stage.play(EndTurn())),
-        ],
-    ]
+    orders = stage.menus(_named(stage, rest), gm, rest)[:_MOST_MENUS]
+    end = Button("End turn", stage.play(EndTurn()))
+    if len(first) > _MOST_ATTACKS:
+        return [*stage.menus("Attack…", gm, first), *orders, [end]]
+    attacks = stage.buttons(gm, [(f"Attack · {at}", do) for at, do in first], "danger")
+    return [[*attacks, end], *orders]
+
+
+def _named(stage: Stage[Battle], choices: list[tuple[str, Action]]) -> str:
+    """Name a menu by what is in it, as "Incite, prepare, defend, aid…"."""
+    kinds = (
+        "another attack" if isinstance(action, Attack) else label.split()[0]
+        for label, action in choices
+        if stage.scene.allows(stage.party, stage.any_gm, action)
+    )
+    return ", ".join(dict.fromkeys(kinds)).capitalize() + "…"
 
 
 def summons(stage: Stage[Battle]) -> Summons:

@@ -25,7 +25,7 @@ from bot.ui.story import Teller
 from bot.ui.text import Markdown, counted, join, lines, md, plain
 from cogs.battle import field, orders, panel, wording
 
-_NEWS_SHOWN = 2
+_NEWS_IN_A_CROWD = 2
 _MUSTER = md(
     "Lead a unit, or stay as you are to fight alone. Any player can give orders to a unit that"
     " has no commander.\n-# A stand is ten soldiers, and a round is a minute. A unit that loses"
@@ -45,20 +45,16 @@ class BattleView(SceneView[Battle]):
             return Picture(_result(stage))
         title, now, buttons, asked = _asking(stage)
         top: list[Block] = [lines(_heading(scene, title), field.score(scene)), field.order(stage)]
+        more = [Button("More", stage.ask(orders.MORE))] * (scene.stage != "lull")
         rest: list[Block] = [
             lines(now, left_out(stage), still_owing(asked)),
             *buttons,
-            [*_pursue(stage), propose_to_flee(stage), *stage.footer],
+            [*more, *_pursue(stage), propose_to_flee(stage)],
+            stage.footer,
         ]
-        # A lull follows the end of a round, all of which is news.
-        news = (
-            scene.lately
-            if scene.stage == "lull" or len(scene.called) == 1
-            else scene.lately[-_NEWS_SHOWN:]
-        )
-        lately = lines(*map(wording.in_full, news))
+        lately = wording.news(scene.lately, wording.in_full)
         if text_length([*top, lately, *rest]) > ROOM:
-            lately = lines(*map(wording.recount, news[-_NEWS_SHOWN:]))
+            lately = wording.news(scene.lately[-_NEWS_IN_A_CROWD:], wording.recount)
         tone = Tone.ACTING if scene.stage == "fight" else Tone.ASKING
         return Picture(Card([*top, Divider(), lately, *rest], tone), calls(asked))
 
@@ -95,7 +91,6 @@ def _asking(stage: Stage[Battle]) -> tuple[str, Markdown, list[Block], Summons]:
         return title, orders.turn(stage), orders.buttons(stage), orders.summons(stage)
     begin = stage.buttons(gm, [(f"{panel.begin(scene)} · GM", Begin())], "primary")
     if scene.stage == "muster":
-        more = Button("More", stage.ask(orders.MORE))
         ask = (
             "roll initiative once everyone is placed."
             if begin
@@ -104,7 +99,7 @@ def _asking(stage: Stage[Battle]) -> tuple[str, Markdown, list[Block], Summons]:
         return (
             "The armies muster",
             _MUSTER,
-            [orders.enlisting(stage), [*begin, more]],
+            [orders.enlisting(stage), begin],
             {"muster": (list(stage.gms), ask)},
         )
     told = [

@@ -1,7 +1,11 @@
 """What a battle's orders and events are called."""
 
+from collections.abc import Callable, Sequence
+from typing import Literal
+
 from bot.rules.battle.actions import Mark, Winner
 from bot.rules.battle.events import Deed, Happened, Scored, Struck, Test, Tested, Throw, Volley
+from bot.rules.battle.rounds import COMMAND_DC
 from bot.rules.battle.units import Formation, Side
 from bot.rules.d20 import signed
 from bot.rules.scene import Event
@@ -22,6 +26,10 @@ FORMATIONS: dict[Formation, str] = {
     "march": "March · no formation",
     "defend": "Defend · +2 AC, no attacks",
     "aid": "Aid · fewer attacks, with advantage",
+}
+EXHORTATIONS: dict[Literal["incite", "prepare"], str] = {
+    "incite": f"Incite · DC {COMMAND_DC}: attack with advantage",
+    "prepare": f"Prepare · DC {COMMAND_DC}: save with advantage",
 }
 MARKS: dict[Mark, str] = {
     "clear": "Clear ground",
@@ -87,6 +95,12 @@ def recount(event: Event) -> Markdown | None:
         case Struck():
             return _struck(event)
     return None
+
+
+def news(lately: Sequence[Event], told: Callable[[Event], Markdown | None]) -> Markdown:
+    """Tell the last blow and all that has followed it, after a reminder of what came before."""
+    last = max((n for n, event in enumerate(lately) if isinstance(event, Struck)), default=0)
+    return lines(small(recount(lately[last - 1])) if last else None, *map(told, lately[last:]))
 
 
 def in_full(event: Event) -> Markdown:

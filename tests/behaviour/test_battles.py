@@ -20,12 +20,12 @@ async def test_three_units_a_side_fight_to_the_end(runners, dice):
     assert game.pings[-1] == ["aldric"]
 
     dice.load(13)  # and Charisma +2
-    await aldric.press("Incite")
+    await aldric.choose("Incite, prepare, defend, aid, another attack…", "Incite")
     # Guards have +3 for 1d6+1. One hit on AC 15 makes (6 + 1) × 2, which is two stands of 7.
     dice.load(1, 12, 6, 2, 3, 4, 5)
     await aldric.press("Attack · Goblins")
     assert "struck Goblins for 14, felling **2 stands**" in game.card.text
-    assert "3 stands · loses 2 this round" in game.card.text
+    assert "3 stands · 2 falling" in game.card.text
     # Scouts have +4 for 1d6+2: (4 + 2 + 3 + 2) × 2 is both stands of 11.
     dice.load(9, 4, 9, 3)
     await aldric.press("Attack · Wolves")
@@ -34,12 +34,13 @@ async def test_three_units_a_side_fight_to_the_end(runners, dice):
     await aldric.press("Attack · Ogre")
 
     # Casualties strike back. The goblins' 13 + 4 hits AC 16, for (5 + 2) × 2.
-    assert "Only the GM can give Goblins orders" in (await aldric.press("Attack · Guards")).private
+    refused = await aldric.choose("Attack…", "Guards")
+    assert "Only the GM can give Goblins orders" in refused.private
     dice.load(13, 5, 2, 2)
-    await gm.press("Attack · Guards")
-    await gm.press("Defend")
+    await gm.choose("Attack…", "Guards")
+    await gm.choose("Defend", "Defend")
     dice.load(14, 1, 1, 1, 10)  # 3d6 + 4 on Aldric, and then the goblins' Wisdom save at −1
-    await gm.press("Attack · Aldric")
+    await gm.choose("Attack…", "Aldric")
     for news in ("Goblins broke", "Wolves fell", "Ogre fell", "is it over?", "2 of 3 stands"):
         assert news in game.card.text
     assert "AC 15" not in game.public_text
@@ -53,6 +54,17 @@ async def test_three_units_a_side_fight_to_the_end(runners, dice):
     await aldric.press("Pursue")
     assert "10 goblins" in game.card.text
     assert "wins the battle" in str((await gm.type("campaign recap")).files)
+
+
+async def test_the_card_gives_the_working_of_the_last_blow_alone(runners, dice):
+    await muster(runners, dice)
+    dice.load(2, 3, 4)
+    await runners.aldric.press("Attack · Goblins")
+    assert "5✗ 6✗ 7✗" in runners.card.text  # at +3
+    dice.load(2)
+    await runners.aldric.press("Attack · Ogre")
+    assert "-# Guards attacked Goblins, and missed.\nAldric attacked Ogre" in runners.card.text
+    assert "5✗" not in runners.card.text
 
 
 async def test_orders_behind_more_and_the_gms_panel(runners, dice):

@@ -157,5 +157,5 @@ async def test_skirmishers_hide(runners, dice):
     await runners.esk.press("Lead · Scouts")
     dice.load(20, 1, 3)  # Stealth +6 against the goblins' passive 9
     await runners.gm.press("Roll initiative")
-    await runners.esk.press("Hide")
+    await runners.esk.choose("Incite, prepare, hide", "Hide")
     assert "skirmishers, hidden" in runners.card.text

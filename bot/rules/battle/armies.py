@@ -94,6 +94,11 @@ class Armies(Scene):
             worn = (unit.standing or unit.troops)[0].ac
         return worn + unit.shelter
 
+    def speed(self, party: Party, unit: Unit) -> int:
+        paces = [troops.foes.creature.pace() for troops in unit.fielded]
+        slowest = party.get(unit.id).pace(self.settings) if unit.id > 0 else min(paces, default=0)
+        return slowest // 2 if unit.slowed else slowest  # several halvings halve once
+
     def best(self, party: Party, unit: Unit, dc: int | None, *stats: Stat) -> Check:
         """Make one roll for a whole unit, by whoever in it is best."""
         each = (

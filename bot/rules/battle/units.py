@@ -111,11 +111,6 @@ class Unit(Value):
         return self.formation != "march" or self.ground == "difficult"
 
     @property
-    def speed(self) -> int:
-        slowest = min((troops.foes.creature.pace() for troops in self.fielded), default=0)
-        return slowest // 2 if self.slowed else slowest  # several halvings halve once
-
-    @property
     def shelter(self) -> int:
         """Give what its formation and its ground add to AC."""
         return _DEFENDING * (self.formation == "defend") + _IN_COVER * (self.ground == "cover")

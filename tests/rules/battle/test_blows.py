@@ -146,11 +146,15 @@ def test_formation_and_ground(formation, ground, speed, ac):
     war = under_way()
     war = war.mark("P", ground) if ground else war
     war = war.do(formation) if formation else war
-    assert (war["P"].speed, war.ac("P")) == (speed, ac)
+    assert (war.speed("P"), war.ac("P")) == (speed, ac)
 
 
 def test_a_mixed_unit_keeps_to_its_slowest():
-    assert under_way(P={"rear": {"speed": {"walk": 20}}})["P"].speed == 20
+    assert under_way(P={"rear": {"speed": {"walk": 20}}}).speed("P") == 20
+
+
+def test_difficult_ground_halves_a_characters_speed_too():
+    assert under_way(A={"speed": 25}).mark("A", "difficult").speed("A") == 12
 
 
 def test_the_isolated_attack_with_disadvantage_and_are_attacked_with_advantage():

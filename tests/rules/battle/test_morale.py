@@ -102,7 +102,7 @@ def test_with_a_commander_it_still_can_only_retreat():
 
 def test_breaking_ends_a_formation():
     war = under_way(P={"stands": 3}).do(Reform(formation="defend")).hurt("P", 20).end_round(9)
-    assert (war.ac("P"), war["P"].speed) == (10, 30)
+    assert (war.ac("P"), war.speed("P")) == (10, 30)
 
 
 def test_and_hiding():

@@ -172,6 +172,9 @@ class War:
         """Give the hit points of each stand on the field, the front first."""
         return [stand.hp for stand in self[name].stands if not stand.gone]
 
+    def speed(self, name):
+        return self.scene.speed(self.party, self[name])
+
     def ac(self, name):
         return self.scene.ac(self.party, self[name])
 
