@@ -22,6 +22,7 @@ from bot.rules.names import listed
 from bot.rules.scene import Action, Actor
 from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card, Form, Menu, Option, PickField, TextField
+from bot.ui.render import MAX_OPTIONS
 from bot.ui.scenery import Summons, percent
 from bot.ui.stage import Stage
 from bot.ui.text import Markdown, lines, md
@@ -132,10 +133,16 @@ def more(stage: Stage[Battle], actor: Actor) -> Card:
     scene.must_take_part(party, actor)
     mine = [u for u in scene.units if scene.able(party, u) and scene.may_command(party, actor, u)]
     acting = [unit for unit in scene.actors(party) if unit in mine]
+    pages = _targets_by_form(stage, acting[0]) if acting else []
+    crowded = len(pages) > 1
     spells = [
-        Button(f"Area spell · {unit.name}", stage.ask(CAST).plus(unit=unit.id))
+        Button(
+            f"Area spell · {unit.name}" + f" · at {page[0].name} to {page[-1].name}" * crowded,
+            stage.ask(CAST).plus(unit=unit.id, target=page[0].id),
+        )
         for unit in acting
-        if unit.formation != "defend" and scene.targets(party, unit)
+        if unit.formation != "defend"
+        for page in pages
     ]
     # The GM's panel has every unit's figures, so this need only have those at hand.
     own = [u for u in mine if u.id > 0 and (u in acting or actor.runs(party.get(u.id)))]
@@ -149,7 +156,7 @@ def more(stage: Stage[Battle], actor: Actor) -> Card:
     joins = joining(stage, actor, [unit for unit in mine if unit.kind == "solo"])[:8]
     blocks: list[Block] = [
         *joins,
-        spells[:_MOST_OFFERED],
+        spells[: _MOST_OFFERED * len(pages)],
         *stage.menus("Divide a unit…", actor, divisions)[:_MOST_MENUS],
         arms[:_MOST_OFFERED],
     ]
@@ -161,15 +168,16 @@ def more(stage: Stage[Battle], actor: Actor) -> Card:
     return Card([lines(md(lead), *told), *blocks])
 
 
-def spell_form(stage: Stage[Battle], actor: Actor, unit: Unit) -> Form:
-    targets = stage.scene.targets(stage.party, unit)
-    stage.scene.guard(
-        stage.party, actor, Cast(unit=unit.id, target=targets[0].id if targets else 0)
-    )
+def spell_form(stage: Stage[Battle], actor: Actor, unit: Unit, among: int) -> Form:
+    """Ask for a spell at one of the targets who share a form with `among`."""
+    pages = _targets_by_form(stage, unit) or [[]]
+    targets = next((page for page in pages if among in (t.id for t in page)), pages[0])
+    cast = Cast(unit=unit.id, target=targets[0].id if targets else 0)
+    stage.scene.guard(stage.party, actor, cast)
     saves = [Option(a.save.label, a, chosen=a is Ability.DEX) for a in Ability]
     return Form(
         f"{unit.name}: an area spell",
-        stage.submit(Cast(unit=unit.id)),
+        stage.submit(cast),
         [
             PickField(
                 "target", "At", [Option(t.name, str(t.id), chosen=t is targets[0]) for t in targets]
@@ -213,6 +221,11 @@ def weapon(stage: Stage[Battle], unit: Unit) -> str:
 def chance(stage: Stage[Battle], unit: Unit, target: Unit) -> str:
     """Give the chance that the first of a unit's attacks hits."""
     return percent(float(stage.scene.attacks(stage.party, unit, target)[0][0].chance()))
+
+
+def _targets_by_form(stage: Stage[Battle], unit: Unit) -> list[list[Unit]]:
+    targets = stage.scene.targets(stage.party, unit)
+    return [targets[n : n + MAX_OPTIONS] for n in range(0, len(targets), MAX_OPTIONS)]
 
 
 def _attacks(stage: Stage[Battle], unit: Unit) -> Iterator[tuple[str, Attack]]:

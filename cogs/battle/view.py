@@ -67,10 +67,10 @@ class BattleView(SceneView[Battle]):
             return orders.more(stage, actor)
         with reading_a_button():
             unit = stage.scene.unit(int(values["unit"]))
-            draw = {orders.CAST: orders.spell_form, orders.REFIT: orders.refit_form}.get(
-                asked or ""
-            )
-        return (draw or panel.one)(stage, actor, unit)
+            among = int(values.get("target", 0))
+        if asked == orders.CAST:
+            return orders.spell_form(stage, actor, unit, among)
+        return (orders.refit_form if asked == orders.REFIT else panel.one)(stage, actor, unit)
 
     def recap(self, stage: Stage[Battle]) -> Recap | None:
         scene = stage.scene

@@ -188,3 +188,17 @@ async def test_the_biggest_battle_fits_its_card(game):
     await game.gm.press("GM")
     assert game.card.text.count("stand") >= 20
     assert "…" not in game.card.text
+
+
+async def test_an_area_spell_reaches_targets_beyond_what_one_menu_holds(game, dice):
+    await game.campaign({f"Hero{n}": "9" for n in range(1, 18)})
+    await game.gm.type("battle start", allies=",".join(["10 guards"] * 10), foes="a mage")
+    dice.load(*[1] * 27, 20)
+    await game.gm.press("Roll initiative")
+    await game.gm.press("More", on=game.card)
+    await game.gm.press("Area spell · Mage · at Hero16 to Hero17")  # the 26th and the 27th
+    await game.gm.submit(target="Hero17", damage="lots", dc="15")
+    await game.gm.press("Try again")
+    dice.load(1)
+    await game.gm.submit(damage="4")
+    assert "Mage blasted Hero17 for 4" in game.card.text
