@@ -27,6 +27,13 @@ class NursingReason(Reason):
 class Nursing(Rolling):
     """A character carries their wound from scene to scene. A foe's travels with the situation."""
 
+    healed: tuple[int, ...] = ()  # the foes, by the IDs that they stood in under
+
+    @property
+    def foes_nursed(self) -> list[Foes]:
+        """List the foes whose wounds this scene has had charge of, the healed among them."""
+        return [f for n, f in enumerate(self.situation.foes, 1) if f.wound or -n in self.healed]
+
     @remembered
     def patients(self, party: Party) -> dict[int, Character]:
         """Give everyone who has a wound, with foes standing in as characters."""
@@ -42,7 +49,10 @@ class Nursing(Rolling):
         return stand_ins(self.situation.foes)
 
     def _foe_nursed(self, bearer: Character) -> Self:
-        return self.but(situation=self.situation.but(foes=nursed(self.situation.foes, bearer)))
+        return self.but(
+            situation=self.situation.but(foes=nursed(self.situation.foes, bearer)),
+            healed=self.healed if bearer.wound else sorted({*self.healed, bearer.id}),
+        )
 
     def _foe_afflicted(self, foe: Fighter, wound: Wound) -> Self:
         """Set one foe apart from its kind, or change the wound of one that has been."""

@@ -30,10 +30,10 @@ class Wounds(Nursing, Moves):
     def resumed(self, party: Party, interruption: Scene) -> Step[Self]:
         """Take the foes' wounds back as a chase has left them."""
         scene, matched = super().resumed(party, interruption).scene, list[int]()
-        for foes in interruption.situation.foes:
+        for foes in interruption.foes_nursed if isinstance(interruption, Nursing) else ():
             kin = [t for t in scene.known if t.creature == foes.creature and t.id not in matched]
             troop = min(kin, key=lambda t: t.foes.wound is None, default=None)
-            if foes.wound and troop and scene._can_wound(troop):
+            if troop and (foes.wound or troop.foes.wound) and scene._can_wound(troop):
                 scene = scene._wounding(troop, troop.members[0], foes.wound)
                 matched.append(troop.id if len(troop.members) == 1 else scene.troops[-1].id)
         return Step(scene, party)
@@ -66,7 +66,7 @@ class Wounds(Nursing, Moves):
     def _can_wound(self, troop: Troop) -> bool:
         return len(troop.members) == 1 or len(self.troops) < MAX_TROOPS
 
-    def _wounding(self, troop: Troop, member: int, wound: Wound) -> Self:
+    def _wounding(self, troop: Troop, member: int, wound: Wound | None) -> Self:
         """Wound one of a troop, which takes its turns apart from then on."""
         scene = self
         if len(troop.members) > 1:

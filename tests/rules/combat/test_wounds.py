@@ -467,3 +467,21 @@ def test_and_a_wound_that_was_given_in_the_race():
 def test_and_goes_on_without_a_foe_who_collapsed():
     fight = interrupted(afflict(goblins(), foes("X"), "2", hp=7, **OPEN), 10, 10, 3, 4)
     assert [troop.members for troop in fight.scene.troops] == [(1, 3)]
+
+
+def test_and_leaves_healed_the_very_wound_that_the_race_healed():
+    fight = afflict(afflict(goblins(), foes("X"), "2", dc=12), foes("X"), "3", dc=13)
+    paused = fight.scene.paused_for(Footrace)
+    following(fight, Footrace, course=Course(gap=30))
+    (healed,) = (b.id for b in fight.scene.patients(fight.party).values() if b.wound.dc == 12)
+    chase = fight.do(Tend(who=healed, how="heal")).do(CallIt(result="caught")).scene
+    troops = paused.resumed(fight.party, chase).scene.troops
+    assert {t.label: t.foes.wound.dc for t in troops if t.foes.wound} == {"X 3": 13}
+
+
+def test_but_keeps_a_wound_that_the_race_never_knew_of():
+    fight = afflict(goblins(), foes("X"), "2")
+    paused = fight.scene.paused_for(Footrace)
+    chase = following(goblins(), Footrace, course=Course(gap=30)).do(CallIt(result="caught")).scene
+    troops = paused.resumed(fight.party, chase).scene.troops
+    assert [troop.label for troop in troops if troop.foes.wound] == ["X 2"]
