@@ -1,6 +1,7 @@
 """How an attack is shown."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from bot.rules.combat.actions import Deal, PullBlade, Pulled
@@ -53,9 +54,11 @@ class AttackView(ExchangeView[Attack]):
         return [lines(*blows, *pulls[-_PULLS_SHOWN:], stuck if scene.blades_in else None)]
 
     def next_steps(self, stage: Stage[Attack]) -> list[Button]:
-        pull = PullBlade(tries=len(stage.scene.pulls))
-        allowed = stage.scene.allows(stage.party, stage.any_gm, pull)
-        return [Button("Pull it out", stage.play(pull), "primary")] * allowed
+        scene, gm = stage.scene, stage.any_gm
+        # Only a panel's buttons can open a form once a scene is over.
+        enter = Button("Enter damage · GM", replace(stage, panel=True).ask(Deal().do), "primary")
+        pull = stage.buttons(gm, [("Pull it out", PullBlade(tries=len(scene.pulls)))], "primary")
+        return [enter] * scene.allows(stage.party, gm, Deal()) + pull
 
     def secrets(self, stage: Stage[Attack], gm: Actor) -> Sequence[Block]:
         scene = stage.scene
@@ -64,17 +67,16 @@ class AttackView(ExchangeView[Attack]):
         if not scene.over:
             checks += [scene.round.adjusted(c).ways[ATTACK] for c in scene.rolls(stage.party)]
         ac = md("**{name}** has AC {ac}.", name=scene.target.name, ac=scene.defence.working)
-        enter = [Button("Enter damage", stage.ask(Deal().do), "primary")]
-        return [
-            lines(ac, *map(_chance, checks)),
-            enter * scene.allows(stage.party, gm, Deal()) + self.the_fight(stage),
-        ]
+        return [lines(ac, *map(_chance, checks)), self.the_fight(stage)]
 
     def ask(self, stage: Stage[Attack], actor: Actor, values: Mapping[str, str]) -> Form | Card:
         if Deal().do not in (values.get("for"), values.get("do")):
             return super().ask(stage, actor, values)
         stage.scene.guard(stage.party, actor, Deal())
-        field = TextField("damage", "Damage", MAX_TYPED, example="13, or 2d8+4", required=True)
+        note = "Give dice, and I will roll them for this attacker's next hits too."
+        field = TextField(
+            "damage", "Damage", MAX_TYPED, note=note, example="13, or 2d8+4", required=True
+        )
         return Form(f"The hit on {stage.scene.target.name}", stage.submit(Deal()), [field])
 
     def recount(self, event: Event) -> Markdown | None:
@@ -90,9 +92,8 @@ class AttackView(ExchangeView[Attack]):
             verdict = "🛡️ **A miss**" + ", on a natural 1" * (roll.natural == 1)
         elif dealt:
             verdict += f", for **{dealt.total}** damage"
-        elif not asking:
-            more = BLADE_LEFT_IN * blow.left_in + roll.odd
-            verdict += ". Roll your damage" + f", and add {more}" * bool(more)
+        elif not (asking or scene.hurts):
+            verdict += ". Roll your damage" + f", and add {blow.extra}" * bool(blow.extra)
         return lines(
             Markdown(verdict + "."),
             md("“{words}”", words=blow.rolled.words) if blow.rolled.words else None,

@@ -110,7 +110,7 @@ class CombatCog(Feature):
         await self.open_scene(
             press,
             Attack,
-            briefing=secret or not (struck.foes or strike.formula),  # or there is damage to enter
+            briefing=secret,
             attacker=striker,
             target=struck,
             strike=strike,

@@ -216,13 +216,30 @@ async def test_the_gm_attacks_for_whoever_is_up_and_enters_the_damage(runners, d
     dice.load(1, 20)
     await runners.esk.press("Roll")
     dice.load(15)
-    assert "The ogre attacks Esk" in (await gm.type("combat attack", target="Esk", ac=14)).public
-    await gm.press("Enter damage")
+    answer = await gm.type("combat attack", target="Esk", ac=14)
+    assert ("The ogre attacks Esk" in answer.public, answer.private) == (True, "")
+    assert "Only a GM" in (await runners.esk.press("Enter damage")).private
+    await gm.press("Enter damage", on=runners.card)
     dice.load(2, 3)
     await gm.submit(damage="2d8+4")
     assert (await runners.party()).get(5).hp == 3
+    assert not runners.card.button("Enter damage")
     await gm.press("The fight's panel")
     assert gm.screen("Drop")
+
+
+@pytest.mark.parametrize(("entered", "faces", "left"), [("1d4+1", [2], 12 - 3 - 5), ("3", [], 9)])
+async def test_entered_dice_serve_the_next_hit_and_a_total_does_not(
+    runners, dice, entered, faces, left
+):
+    blow = {"attacker": "ogre", "target": "Aldric", "ac": 10}
+    dice.load(15, *faces)
+    await runners.gm.type("combat attack", **blow)
+    await runners.gm.press("Enter damage")
+    await runners.gm.submit(damage=entered)
+    dice.load(15, 4)
+    await runners.gm.type("combat attack", **blow)
+    assert (await runners.party()).get(1).hp == left
 
 
 async def test_an_unseen_attacker_has_advantage(runners, dice):

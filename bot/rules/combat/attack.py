@@ -12,7 +12,7 @@ from bot.rules.combat.actions import Deal, PullBlade, Pulled
 from bot.rules.combat.armour import Sum
 from bot.rules.combat.damage import Damage
 from bot.rules.combat.exchange import FIRST, Exchange
-from bot.rules.combat.strike import Strike
+from bot.rules.combat.strike import BLADE_LEFT_IN, Strike
 from bot.rules.d20 import Check, Roll
 from bot.rules.dice import Dice
 from bot.rules.rolls.round import Call, Rolled
@@ -27,6 +27,11 @@ class Blow(Value):
     rolled: Rolled
     left_in: bool = False
     damage: Damage | None = None
+
+    @property
+    def extra(self) -> int:
+        """Give what is added to its damage, whoever rolls that."""
+        return BLADE_LEFT_IN * self.left_in + self.rolled.roll.odd
 
 
 class Attack(Exchange):
@@ -108,6 +113,8 @@ class Attack(Exchange):
                 damage=strike.dealt(sheet, blow.rolled.roll, dice, left_in=blow.left_in)
             )
             scene = self.but(blows=[dealt if each is blow else each for each in self.blows])
+            if dealt.damage and dealt.damage.faces:  # a bare number is this blow's alone
+                scene = scene.but(strike=strike)
             return Step(scene, self._hurt(party, dealt), (Concluded(),))
         if not isinstance(action, PullBlade):
             return super()._apply(party, actor, action, dice)
