@@ -61,6 +61,10 @@ class Settings(Value):
         return self.surprise == "d6" or self.initiative == "round"
 
     @property
+    def uses_combat_rules(self) -> bool:
+        return self.armour_dex != "standard" or self.monster_ac != "written"
+
+    @property
     def odds_are_public(self) -> bool:
         """Say whether players see odds, from which a secret DC could be worked out."""
         return self.odds == self.dcs == "everyone"

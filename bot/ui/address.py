@@ -31,6 +31,7 @@ class Route(StrEnum):
     REST = "rest"
     FEAR = "fear"
     FIGHT = "fight"
+    ATTACK = "attack"
     START = "start"
 
 

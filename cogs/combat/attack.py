@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from bot.rules.combat.actions import Deal, PullBlade, Pulled
-from bot.rules.combat.attack import ATTACK, PULLING_DC, Attack, Blow
+from bot.rules.combat.attack import ATTACK, PULLING_DC, Attack, Blow, secret_odds
 from bot.rules.combat.damage import MAX_TYPED
 from bot.rules.combat.strike import BLADE_LEFT_IN
 from bot.rules.d20 import Check
@@ -103,7 +103,7 @@ class AttackView(ExchangeView[Attack]):
         )
 
     def _in_public(self, scene: Attack, check: Check) -> Markdown | None:
-        if scene.secret_ac or scene.settings.odds == "gm":
+        if secret_odds(scene.target, scene.settings):
             return None
         how = f" (AC {scene.defence.working})" if scene.defence.parts else ""
         return md("-# {chance}{how}", chance=_chance(check), how=Markdown(how))

@@ -7,13 +7,14 @@ from discord import app_commands
 
 from bot.rules import entry, names
 from bot.rules.abilities import Ability, modifier
-from bot.rules.character import MAX_AC, MAX_BONUS, MAX_HP
+from bot.rules.character import MAX_AC, MAX_HP
 from bot.rules.combat import armour, damage, fighter, objects, weapons
 from bot.rules.combat.actions import Afflict
 from bot.rules.combat.arena import Arena
 from bot.rules.combat.armour import ARMOURS, Sum
-from bot.rules.combat.attack import Attack
+from bot.rules.combat.attack import Attack, secret_odds
 from bot.rules.combat.contest import Bulk, Contest, Stunt
+from bot.rules.combat.fighter import Fighter
 from bot.rules.combat.objects import SPELLS, Harm
 from bot.rules.combat.old_wound import OldWound
 from bot.rules.combat.strike import Edges, Facing, Space, Strike, Styled
@@ -21,12 +22,13 @@ from bot.rules.combat.weapons import MAX_MAGIC
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.scene import MAX_DC
 from bot.rules.wound import MAX_ACTIONS, Counted, Pressure, Wound
-from bot.ui.address import Address
-from bot.ui.card import Card, say
-from bot.ui.feature import Choices, Feature, button, choices, command
+from bot.table.seat import reading_a_button
+from bot.ui.address import Address, Route
+from bot.ui.card import Card, Form, say
+from bot.ui.feature import Choices, Feature, button, choices, command, form
 from bot.ui.press import Press, caller_of
 from bot.ui.text import lines, md
-from cogs.combat import gear, wound
+from cogs.combat import gear, turn, wound
 from cogs.combat.attack import AttackView
 from cogs.combat.contest import ContestView
 from cogs.combat.wound import WoundView
@@ -93,7 +95,7 @@ class CombatCog(Feature):
     ) -> None:
         """Roll an attack, with facing, flanking, tunnels and the chance to hit"""
         arena = await self.table.scenes.arena(press.caller, recall=True)
-        strike = _armed(arena, weapon, bonus, damage).but(
+        strike = Strike.read(arena.settings.edition, weapon, bonus, damage).but(
             magic=entry.number(magic, "magic bonus", 0, MAX_MAGIC),
             ac=None if ac is None else entry.number(ac, "AC", 0, MAX_AC),
             facing=facing,
@@ -104,19 +106,8 @@ class CombatCog(Feature):
             knifefighter=knifefighter,
             edges=edge,
         )
-        striker, struck = arena.find(attacker, "attacker"), arena.find(target)
-        strike, settings = arena.completed(strike, striker, struck), arena.settings
-        secret = settings.odds == "gm" or (settings.acs == "gm" and bool(struck.foes))
-        await self.open_scene(
-            press,
-            Attack,
-            briefing=secret,
-            attacker=striker,
-            target=struck,
-            strike=strike,
-            during=arena.scene_id if arena.fight else None,
-            waits=wait,
-        )
+        attacking = arena.find(attacker, "attacker")
+        await self._strike(press, arena, strike, attacking, arena.find(target), wait=wait)
 
     @combat.command()
     @app_commands.describe(
@@ -146,13 +137,14 @@ class CombatCog(Feature):
         """Climb on, disarm, overrun, shove aside or tumble"""
         arena = await self.table.scenes.arena(press.caller, recall=True)
         trier, resister = arena.find(actor, "actor"), arena.find(defender)
+        armed = Strike.read(arena.settings.edition, weapon, bonus, None)
         await self.open_scene(
             press,
             Contest,
             stunt=names.pick(kind, {stunt.value: stunt for stunt in Stunt}, "contest"),
             attacker=trier,
             target=resister,
-            strike=arena.completed(_armed(arena, weapon, bonus, None), trier, resister),
+            strike=arena.completed(armed, trier, resister),
             during=arena.scene_id if arena.fight else None,
             size=size,
             two_handed=two_handed,
@@ -314,6 +306,46 @@ class CombatCog(Feature):
         answer = say(lines(told, md("-# {terms}", terms=wound.terms(given))))
         await self.painter.report(press, played.outdated, answer)
 
+    @button(Route.ATTACK)
+    async def _ask_for_an_attack(self, press: Press) -> Form:
+        return turn.form(await self._at_this_turn(press), press.address)
+
+    @form(Route.ATTACK)
+    async def _attack_by_form(self, press: Press) -> None:
+        arena = await self._at_this_turn(press)
+        typed = (press.text(key).strip() for key in ("weapon", "bonus", "damage"))
+        strike = Strike.read(arena.settings.edition, *typed)
+        with reading_a_button():
+            strike = Strike.model_validate(dict(strike) | {"edges": press.values.get("edge")})
+        attacker, target = arena.striking(), arena.opponent(press.text("target"))
+        await self._strike(press, arena, strike, attacker, target)
+
+    async def _at_this_turn(self, press: Press) -> Arena:
+        """Refuse an earlier turn's button or form, which would attack for someone else."""
+        await self.table.scenes.look(press.caller, press.number("scene"), press.number("prompt"))
+        return await self.table.scenes.arena(press.caller, recall=True)
+
+    async def _strike(
+        self,
+        press: Press,
+        arena: Arena,
+        strike: Strike,
+        attacker: Fighter,
+        target: Fighter,
+        *,
+        wait: bool = False,
+    ) -> None:
+        await self.open_scene(
+            press,
+            Attack,
+            briefing=secret_odds(target, arena.settings),
+            attacker=attacker,
+            target=target,
+            strike=arena.completed(strike, attacker, target),
+            during=arena.scene_id if arena.fight else None,
+            waits=wait,
+        )
+
     @button(gear.WEAR)
     async def _wear(self, press: Press) -> None:
         worn = entry.Entry(ac=press.number("ac"), shield=bool(press.number("shield")))
@@ -345,13 +377,3 @@ class CombatCog(Feature):
     @harm_gear.autocomplete("spell")
     async def _spells(self, _: discord.Interaction, typed: str) -> Choices:
         return choices(names.resembling(typed, SPELLS))
-
-
-def _armed(arena: Arena, weapon: str | None, bonus: int | None, dealt: str | None) -> Strike:
-    return Strike(
-        weapon=weapons.find(weapon, arena.settings.edition, described=bool(dealt))
-        if weapon
-        else None,
-        bonus=None if bonus is None else entry.number(bonus, "attack bonus", -MAX_BONUS, MAX_BONUS),
-        damage=damage.read(dealt) if dealt else None,
-    )

@@ -6,6 +6,7 @@ from bot.rules.encounter.scene import Encounter
 from bot.rules.names import listed
 from bot.rules.scene import Action, Actor
 from bot.ui import rolling, wounds
+from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card
 from bot.ui.roster import vitals
 from bot.ui.scenery import Summons, small
@@ -52,6 +53,8 @@ def buttons(stage: Stage[Encounter]) -> list[Block]:
         yes = Button("Intercept", stage.play(Intercept(yes=True)), "primary")
         return [question, [yes, Button("Let them by", stage.play(Intercept(yes=False)))]]
     own = [Button("End turn", stage.play(EndTurn()), "primary")] * (scene.tracker.up is not None)
+    if scene.settings.uses_combat_rules and scene.targets(party):
+        own.insert(0, Button("Attack", stage.address(Route.ATTACK), "danger"))
     if scene.allows(party, gm, EndTurn(spare=True)):
         own.append(Button("End, keep move", stage.play(EndTurn(spare=True))))
     own += [Button(_CARES[care], stage.play(EndTurn(care=care))) for care in scene.cares(party)]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests import messages
+
 
 async def test_a_player_attacks_in_one_command_and_only_the_gm_learns_the_ac(runners, dice):
     dice.load(10, 5)
@@ -249,3 +251,80 @@ async def test_an_unseen_attacker_has_advantage(runners, dice):
     while runners.card.button("Roll"):
         await runners.esk.press("Roll")
     assert "advantage: unseen" in (await runners.esk.type("combat attack", target="ogre")).public
+
+
+async def esk_is_up(game, dice, foes="2 goblins", **options):
+    await game.set("Dexterity in armour", "Reduced", "Combat")
+    await game.gm.type("encounter start", foes=foes, who="Esk", **options)
+    await game.esk.press("Fight")
+    dice.load(20, 1)
+    await game.esk.press("Roll")
+    return game.card
+
+
+def targets(answer):
+    return [option["label"] for option in messages.inputs(answer.form)["target"]["options"]]
+
+
+async def test_whoever_is_up_attacks_from_the_card(runners, dice):
+    card, esk = await esk_is_up(runners, dice), runners.esk
+    assert "Only Esk's player" in (await runners.aldric.press("Attack", on=card)).private
+    assert targets(await esk.press("Attack", on=card)) == ["Goblin 1", "Goblin 2"]
+    await esk.submit(target="Goblin 2", weapon="raper", edge="Advantage")
+    await esk.press("Try again")
+    dice.load(2, 10, 4)
+    await esk.submit(weapon="rapier")
+    for told in ("Esk attacks Goblin 2", "= 15 ✓ (advantage", "for **7** damage"):
+        assert told in runners.card.text
+    assert "for the last: Rapier" in str((await esk.press("Attack", on=card)).form)
+    dice.load(9)
+    await esk.submit(target="Goblin 1")
+    assert "Rapier 9 +3 +2 proficiency = 14 ✗" in runners.card.text
+    assert not any(secret in runners.public_text for secret in ("AC", "%"))
+
+
+async def test_the_gm_attacks_from_the_card_for_the_foes(runners, dice):
+    await runners.gm.type("combat armour", armour="Leather", who="Esk")
+    await runners.gm.press("Save AC 14")
+    await esk_is_up(runners, dice)
+    left_open = await runners.esk.press("Attack")
+    await runners.esk.press("End turn")
+    assert "Too late" in (await runners.esk.submit(left_open, target="Goblin 1")).private
+    assert "Only the GM acts" in (await runners.esk.press("Attack")).private
+    await runners.gm.press("Attack")
+    dice.load(10, 3)
+    await runners.gm.submit(bonus="+ 4", damage="1d6+2")
+    assert "**Esk**: −5 HP, now 7/12" in runners.card.text
+
+
+async def test_the_form_names_no_hidden_foe_and_one_of_each_group_in_a_horde(runners, dice):
+    await runners.set("Monster AC", "Tough", "Combat")
+    foes = {"foes": "30 goblins, an ogre", "hidden": "a spy"}
+    await runners.gm.type("encounter start", who="Esk", **foes)
+    await runners.esk.press("Fight")
+    dice.load(20, 1, 1, 15)  # the spy's Stealth of 19 passes unseen, and comes after Esk's 23
+    await runners.esk.press("Roll")
+    opened = await runners.esk.press("Attack")
+    assert targets(opened) == ["Goblin 1", "Ogre"]
+    await runners.behind_the_screen("Drop", "Ogre")
+    assert "left the fight" in (await runners.esk.submit(opened, target="Ogre")).private
+
+
+async def test_there_is_no_attack_button_for_the_fallen_or_with_combat_off(runners, dice):
+    await esk_is_up(runners, dice)
+    await runners.gm.type("party edit", character="Esk", hp="0")
+    assert "Up: Esk" in runners.card.text
+    assert not runners.card.button("Attack")
+    await runners.restart(off=["combat"])
+    await runners.esk.press("End turn")
+    assert "Up: Goblins" in runners.card.text
+    assert not runners.card.button("Attack")
+
+
+async def test_nor_for_a_table_that_plays_by_the_book(runners, dice):
+    await runners.gm.type("encounter start", foes="an ogre", who="Esk")
+    await runners.esk.press("Fight")
+    dice.load(20, 1)
+    await runners.esk.press("Roll")
+    assert runners.card.button("End turn")
+    assert not runners.card.button("Attack")

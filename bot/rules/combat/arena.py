@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.rules.bestiary import Bestiary
-from bot.rules.character import Party
+from bot.rules.character import MAX_NAME, Party
 from bot.rules.combat import fighter
 from bot.rules.combat.attack import Attack
+from bot.rules.combat.exchange import must_strike_for
 from bot.rules.combat.fighter import Fighter
 from bot.rules.combat.nursing import Nursing
 from bot.rules.combat.strike import Strike
 from bot.rules.encounter.scene import Encounter
 from bot.rules.foes import Foes
-from bot.rules.refusal import Reason, Refusal
+from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.scene import Actor, Scene, SceneReason
 from bot.rules.settings import Settings
-
-_ARMS = ("weapon", "bonus", "damage", "magic")
 
 
 class ArenaReason(Reason):
     WHO = "Who is that? Add `{option}`, with the name of a character or a foe."
+    GONE = "That target has left the fight. Pick another."
     HIDDEN = (
         "{name} is still hidden, and this would give that away. Reveal them first, under"
         " **Change a group** in your panel."
@@ -60,14 +60,41 @@ class Arena:
             raise Refusal(ArenaReason.HIDDEN, name=found.name)
         return found
 
+    def striking(self) -> Fighter:
+        """Give whoever is up, if they can attack and the asker may do it for them."""
+        fight = self.fight
+        if not (fight and (up := fight.tracker.up) and fight.targets(self.party)):
+            raise Refusal(SceneReason.NOT_NOW)
+        attacker = _fighter(fight, self.party, up)
+        must_strike_for(attacker, self.party, self.actor)
+        return attacker
+
+    def opponents(self, each: int | None = None) -> dict[str, Fighter]:
+        """List by key whom whoever is up could attack, with up to `each` of a troop."""
+        if not (fight := self.fight):
+            return {}
+        return {
+            f"{who} {member}": _fighter(fight, self.party, who, member)
+            for who in fight.targets(self.party)
+            for member in (fight.troop(who).members[:each] if who < 0 else [0])
+        }
+
+    def opponent(self, key: str) -> Fighter:
+        if found := self.opponents().get(key):
+            return found
+        raise BadInput(ArenaReason.GONE)
+
+    def last_arms(self, attacker: Fighter) -> Strike:
+        theirs = (a for a in self.attacks if isinstance(a, Attack) and _alike(a.attacker, attacker))
+        return next((attack.strike.arms for attack in theirs), Strike())
+
     def completed(self, strike: Strike, attacker: Fighter, target: Fighter) -> Strike:
         """Add the attacker's last weapon if none is given, and who cannot see whom."""
-        if not any(getattr(strike, key) for key in _ARMS) and strike.bonus is None:
-            theirs = (
-                a for a in self.attacks if isinstance(a, Attack) and _alike(a.attacker, attacker)
+        if not strike.armed:
+            last = self.last_arms(attacker)
+            strike = strike.but(
+                weapon=last.weapon, bonus=last.bonus, damage=last.damage, magic=last.magic
             )
-            if last := next(theirs, None):
-                strike = strike.but(**{key: getattr(last.strike, key) for key in _ARMS})
         if fight := self.fight:
             ours, other = _place(fight, attacker), _place(fight, target)
             strike = strike.but(
@@ -80,7 +107,7 @@ class Arena:
         own = [c for c in self.party.present if c.player == self.actor.user]
         up = self.fight.tracker.up if self.fight and self.actor.gm else None
         if self.fight and up:
-            return Fighter.of(self.party.get(up) if up > 0 else self.fight.troop(up).foes)
+            return _fighter(self.fight, self.party, up)
         if len(own) == 1:
             return Fighter.of(own[0])
         raise Refusal(
@@ -92,6 +119,17 @@ def _alike(one: Fighter, other: Fighter) -> bool:
     if one.foes and other.foes:
         return one.foes.creature == other.foes.creature
     return one.character == other.character
+
+
+def _fighter(fight: Encounter, party: Party, who: int, member: int = 0) -> Fighter:
+    """Name someone as the card does. Without a member, a troop of several is any one of them."""
+    if who > 0:
+        return Fighter.of(party.get(who))
+    troop = fight.troop(who)
+    one = Fighter.of(troop.foes)
+    if member or len(troop.members) == 1:
+        return one.but(name=troop.one(member or troop.members[0])[:MAX_NAME].strip())
+    return one
 
 
 def _place(fight: Encounter, who: Fighter) -> int:

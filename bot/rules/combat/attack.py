@@ -12,15 +12,22 @@ from bot.rules.combat.actions import Deal, PullBlade, Pulled
 from bot.rules.combat.armour import Sum
 from bot.rules.combat.damage import Damage
 from bot.rules.combat.exchange import FIRST, Exchange
+from bot.rules.combat.fighter import Fighter
 from bot.rules.combat.strike import BLADE_LEFT_IN, Strike
 from bot.rules.d20 import Check, Roll
 from bot.rules.dice import Dice
 from bot.rules.rolls.round import Call, Rolled
 from bot.rules.scene import Action, Actor, Step
+from bot.rules.settings import Settings
 from bot.rules.value import Value
 
 ATTACK = "attack"
 PULLING_DC = 10
+
+
+def secret_odds(target: Fighter, settings: Settings) -> bool:
+    """Say whether the chance to hit is for the GM alone, as it would give away a secret AC."""
+    return settings.odds == "gm" or (target.foes is not None and settings.acs == "gm")
 
 
 class Blow(Value):

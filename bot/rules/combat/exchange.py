@@ -26,6 +26,12 @@ class ExchangeReason(Reason):
     FOES_ARE_THE_GMS = "Only the GM acts for {name}."
 
 
+def must_strike_for(attacker: Fighter, party: Party, actor: Actor) -> None:
+    if attacker.foes and not actor.gm:
+        raise Refusal(ExchangeReason.FOES_ARE_THE_GMS, name=attacker.name)
+    actor.must_act_for(attacker.sheet(party))
+
+
 class Exchange(Aside):
     actions: ClassVar[TypeAdapter[Any]] = reader_of(CombatAction)
     events: ClassVar[TypeAdapter[Any]] = reader_of(CombatEvent)
@@ -51,10 +57,8 @@ class Exchange(Aside):
         attacker = self.attacker
         if attacker.character and attacker.character == self.target.character:
             raise Refusal(ExchangeReason.SAME, name=attacker.name)
-        if attacker.foes and not actor.gm:
-            raise Refusal(ExchangeReason.FOES_ARE_THE_GMS, name=attacker.name)
         sheets = [self.member(party, character) for character in self._characters]
-        actor.must_act_for(attacker.sheet(party))
+        must_strike_for(attacker, party, actor)
         for call in self.calls(party):
             self._must_be_up(party, call.roller)
         theirs = [sheet.id for sheet in sheets if actor.runs(sheet) and not self.waits]

@@ -1,13 +1,13 @@
 """One attack's circumstances: the weapon, facing, shields and tunnels."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from bot.rules import checks
+from bot.rules import checks, entry
 from bot.rules.abilities import Ability, modifier
-from bot.rules.character import Character, Modifier, Party
-from bot.rules.combat import armour, damage
+from bot.rules.character import MAX_BONUS, Character, Modifier, Party
+from bot.rules.combat import armour, damage, weapons
 from bot.rules.combat.armour import SHIELD, Sum
 from bot.rules.combat.damage import Damage, Formula
 from bot.rules.combat.fighter import Fighter
@@ -15,7 +15,7 @@ from bot.rules.combat.weapons import MAX_MAGIC, Weapon, better_of_two
 from bot.rules.d20 import Bonus, Check, Roll
 from bot.rules.dice import Dice
 from bot.rules.refusal import BadInput, Reason
-from bot.rules.settings import Settings
+from bot.rules.settings import Edition, Settings
 from bot.rules.value import Value
 
 BLADE_LEFT_IN = 10
@@ -27,7 +27,10 @@ Edges = Literal["advantage", "disadvantage", "both"]
 
 
 class StrikeReason(Reason):
-    NO_AC = "I don't know the AC of {name}, so give `ac`. `/combat armour` saves a character's."
+    NO_AC = (
+        "I don't know the AC of {name}. `/combat attack` takes it as `ac`, and `/combat armour`"
+        " saves a character's."
+    )
     WHICH_WEAPON = "That rule depends on the weapon, so give `weapon`."
     WHICH_FLANK = "{name} has a shield, so give `facing`: the shield side or the weapon side."
     NOT_A_FLANK = "Flanking is from the shield side or the weapon side, not from the {facing}."
@@ -54,6 +57,28 @@ class Strike(Value):
     unseen: bool = False  # by the target
     blind: bool = False  # to the target
     edges: Edges | None = None  # for any other reason
+
+    @classmethod
+    def read(
+        cls, edition: Edition, weapon: str | None, bonus: int | str | None, dealt: str | None
+    ) -> Self:
+        """Read what someone attacks with. Whatever is empty was not given."""
+        strike = cls()
+        if weapon:
+            strike = strike.but(weapon=weapons.find(weapon, edition, described=bool(dealt)))
+        if bonus is not None and bonus != "":
+            to_hit = entry.number(bonus, "attack bonus", -MAX_BONUS, MAX_BONUS, "to hit")
+            strike = strike.but(bonus=to_hit)
+        return strike.but(damage=damage.read(dealt)) if dealt else strike
+
+    @property
+    def arms(self) -> "Strike":
+        """Keep only what the attacker takes from one attack to the next."""
+        return Strike(weapon=self.weapon, bonus=self.bonus, damage=self.damage, magic=self.magic)
+
+    @property
+    def armed(self) -> bool:
+        return self.arms != Strike()
 
     @property
     def formula(self) -> str | None:

@@ -82,6 +82,15 @@ class Turns(Standoff):
         if not (actor.gm or actor.user in self.players_of(party, who)):
             raise Refusal(TurnReason.NOT_YOURS, name=self.name_of(party, who))
 
+    def targets(self, party: Party) -> list[int]:
+        """List whom whoever is up could attack, which is nobody if they cannot act."""
+        up = self.tracker.up
+        if not (self.stage == "turns" and up and self._can_act(party, up)):
+            return []
+        if up > 0:
+            return [troop.id for troop in self.known]
+        return [c.id for c in self.cast(party) if not self.on_the_way(c.id)]
+
     def _whose_turn(self) -> int:
         up = self.tracker.up if self.stage == "turns" else None
         self.require(up is not None)

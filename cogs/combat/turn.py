@@ -1,0 +1,39 @@
+"""The form behind the Attack button of an encounter's card."""
+
+from bot.rules.combat.arena import Arena
+from bot.rules.combat.damage import MAX_TYPED
+from bot.rules.combat.strike import Edges, Strike
+from bot.rules.d20 import signed
+from bot.ui.address import Address
+from bot.ui.card import Form, Option, PickField, TextField
+from bot.ui.render import MAX_OPTIONS
+
+_EDGES: dict[Edges, str] = {"advantage": "Advantage", "disadvantage": "Disadvantage"}
+
+
+def form(arena: Arena, address: Address) -> Form:
+    attacker, opponents = arena.striking(), arena.opponents()
+    if len(opponents) > MAX_OPTIONS:  # one then stands for each group, and those always fit
+        opponents = arena.opponents(each=1)
+    targets = [Option(f.name, key, chosen=len(opponents) == 1) for key, f in opponents.items()]
+    last = arena.last_arms(attacker)
+    note = "It sets the ability and the damage."
+    if last.armed:
+        note = f"Leave these three empty for the last: {_spelt(last)}."
+    edges = [Option(label, edge) for edge, label in _EDGES.items()]
+    return Form(
+        f"{attacker.name} attacks",
+        address,
+        [
+            PickField("target", "Target", targets),
+            TextField("weapon", "Weapon", MAX_TYPED, note=note, example="longsword"),
+            TextField("bonus", "Attack bonus", 10, example="+5, as the sheet has it"),
+            TextField("damage", "Damage", MAX_TYPED, example="1d8+3, as the sheet has it"),
+            PickField("edge", "Advantage or disadvantage", edges, required=False),
+        ],
+    )
+
+
+def _spelt(arms: Strike) -> str:
+    bonus = "" if arms.bonus is None else f"{signed(arms.bonus)} to hit"
+    return ", ".join(filter(None, [arms.weapon.name if arms.weapon else "", bonus, arms.damage]))
