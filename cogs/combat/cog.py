@@ -8,10 +8,10 @@ from discord import app_commands
 from bot.rules import entry, names
 from bot.rules.abilities import Ability, modifier
 from bot.rules.character import MAX_AC, MAX_HP
-from bot.rules.combat import armour, damage, fighter, objects, weapons
+from bot.rules.combat import damage, fighter, objects, weapons
 from bot.rules.combat.actions import Afflict
 from bot.rules.combat.arena import Arena
-from bot.rules.combat.armour import ARMOURS, Sum
+from bot.rules.combat.armour import ARMOURS, Outfit
 from bot.rules.combat.attack import Attack, secret_odds
 from bot.rules.combat.contest import Bulk, Contest, Stunt
 from bot.rules.combat.fighter import Fighter
@@ -185,26 +185,19 @@ class CombatCog(Feature):
             dexterity = modifier(sheet.score(Ability.DEX))
         if encumbered is None:
             encumbered = sheet is not None and sheet.stamina.load.encumbered
-        nimble = entry.number(dexterity or 0, "Dexterity modifier", -5, 10)
-        plus = entry.number(magic, "magic bonus", 0, MAX_MAGIC)
-
-        def ac(layer: armour.Armour, rule: str) -> Sum:
-            return armour.worn(
-                layer, nimble, rule, shield=shield, magic=plus, encumbered=encumbered
-            )
-
-        rule, keep = arena.settings.armour_dex, None
+        outfit = Outfit(
+            chosen,
+            dexterity=entry.number(dexterity or 0, "Dexterity modifier", -5, 10),
+            rule=arena.settings.armour_dex,
+            shield=shield,
+            magic=entry.number(magic, "magic bonus", 0, MAX_MAGIC),
+            encumbered=encumbered,
+        )
+        keep = None
         if sheet and sheet.id > 0 and arena.actor.may_act_for(sheet):
             campaign = (await self.table.campaigns.seat(press.caller)).campaign
             keep = Address.to(gear.WEAR, campaign=campaign.id, who=sheet.id, shield=int(shield))
-        return gear.outfit(
-            [(layer, ac(layer, rule)) for layer in (chosen, *chosen.layers)],
-            rule,
-            ac(chosen, "reduced" if rule == "standard" else "standard"),
-            sheet.name if sheet else None,
-            nimble,
-            keep,
-        )
+        return gear.armour_class(outfit, sheet.name if sheet else None, keep)
 
     @combat.command(name="object")
     @app_commands.describe(
@@ -235,9 +228,8 @@ class CombatCog(Feature):
         carried, settings = objects.items(items), arena.settings
         if spell and dc is not None and dealt is None:
             cast, dc = objects.spell(spell), entry.number(dc, "DC", 1, MAX_DC)
-            checks = (item.save(sheet, SPELLS[cast], dc) for item in carried)
-            rolls = (c.but(secret_dc=settings.dcs == "gm").roll(self.table.dice) for c in checks)
-            card = gear.saved(sheet, cast, list(zip(carried, rolls, strict=True)))
+            saves = objects.saves(carried, sheet, cast, dc, settings, self.table.dice)
+            card = gear.saved(sheet, cast, saves)
         elif dealt is None or spell:
             raise Refusal(_Reason.HARM)
         elif len(carried) > 1:

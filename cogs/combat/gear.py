@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.character import Character
-from bot.rules.combat.armour import Armour, Sum
+from bot.rules.combat.armour import Armour, Outfit, Sum
 from bot.rules.combat.objects import Harmed, Item
 from bot.rules.d20 import Roll, signed
 from bot.ui.address import Address
@@ -13,29 +13,31 @@ from bot.ui.text import Markdown, counted, lines, md, working
 WEAR = "wear"
 
 
-def outfit(
-    ways: Sequence[tuple[Armour, Sum]],
-    rule: str,
-    otherwise: Sum,
-    wearer: str | None,
-    dexterity: int,
-    keep: Address | None,
-) -> Card:
-    """Show an armour and its layers. `otherwise` is its AC under the other rule for Dexterity."""
+def armour_class(outfit: Outfit, wearer: str | None, keep: Address | None) -> Card:
+    """Show an armour and its layers."""
+    ways, otherwise, rule = outfit.ways, outfit.otherwise, outfit.rule
     (worn, defence), *layers = ways
-    other = "reduced" if rule == "standard" else "standard"
     whose = f"{wearer}'s Dexterity" if wearer else "Dexterity"
     heat = md("-# In great heat, medium and heavy armour bring disadvantage.")
     text = lines(
         md("### {name}: AC {ac}", name=worn.name, ac=defence.total),
-        md("-# {whose} {dex}, by the {rule} rule", whose=whose, dex=signed(dexterity), rule=rule),
+        md(
+            "-# {whose} {dex}, by the {rule} rule",
+            whose=whose,
+            dex=signed(outfit.dexterity),
+            rule=rule,
+        ),
         _worn(worn, defence),
         *(
             md("**{name}: AC {ac}**\n{how}", name=a.name, ac=d.total, how=_worn(a, d))
             for a, d in layers
         ),
         heat if worn.stifling else None,
-        md("-# By the {other} rule it would be AC {ac}.", other=other, ac=otherwise.total)
+        md(
+            "-# By the {other} rule it would be AC {ac}.",
+            other=outfit.other_rule,
+            ac=otherwise.total,
+        )
         if otherwise.total != defence.total
         else None,
     )

@@ -1,5 +1,6 @@
 """The /encounter commands."""
 
+from contextlib import suppress
 from typing import Literal
 
 from discord import app_commands
@@ -20,6 +21,7 @@ from bot.rules.encounter.scene import Encounter
 from bot.rules.foes import MAX_FOES, Foes
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scene import Action, Terrain
+from bot.table import SceneRecord
 from bot.table.parties import choose
 from bot.table.scenes import PlayReason
 from bot.table.seat import reading_a_button
@@ -102,14 +104,16 @@ class EncounterCog(Feature):
         self, press: Press, stakes: str | None = None, character: str | None = None
     ) -> Card | None:
         """Say what is at stake, or get a goal for the foes (GM only)"""
-        stage = await self._running(press)
+        record, _ = await self._running(press)
         if character:
             whose = choose(await self.table.campaigns.seat(press.caller), character)
-            await self._play(press, stage, SetStake(character=whose.id, words=stakes or ""))
+            await self.play_as_gm(
+                press, record.id, record.prompt, SetStake(character=whose.id, words=stakes or "")
+            )
         elif stakes:
-            await self._play(press, stage, SetScene(stakes=stakes))
+            await self.play_as_gm(press, record.id, record.prompt, SetScene(stakes=stakes))
         else:
-            stage = await self._screened(press, stage.scene_id)
+            stage = await self._screened(press, record.id)
             return Card(panel.goal(stage, stage.any_gm), Tone.QUIET)
         return None
 
@@ -135,7 +139,8 @@ class EncounterCog(Feature):
         how = Surprise(
             ambush=ambush or "neither", party=party, foes=foes, home_ground=home_ground, apart=apart
         )
-        await self._play(press, await self._running(press), how)
+        record, _ = await self._running(press)
+        await self.play_as_gm(press, record.id, record.prompt, how)
 
     @encounter.command()
     @app_commands.describe(
@@ -149,16 +154,16 @@ class EncounterCog(Feature):
         self, press: Press, character: str | None = None, skill: str | None = None
     ) -> None:
         """Start the fight, or have everyone roll initiative again (GM only)"""
-        stage = await self._running(press)
+        record, fight = await self._running(press)
         seat = await self.table.campaigns.seat(press.caller)
         seat.actor.must_be_gm()
-        action: Action = RollAgain() if stage.scene.fighting else Attack()
+        action: Action = RollAgain() if fight.fighting else Attack()
         if character and skill:
             chosen = names.pick(skill, {each.label: each for each in Skill}, "skill")
             action = AllowSkill(character=choose(seat, character).id, skill=chosen)
         elif character or skill:
             raise Refusal(_Reason.BOTH)
-        await self._play(press, stage, action)
+        await self.play_as_gm(press, record.id, record.prompt, action)
 
     @encounter.command()
     @app_commands.describe(order="From the front, like Aldric + Esk, Brenna, Corin. Or none")
@@ -199,8 +204,10 @@ class EncounterCog(Feature):
         """See how many foes an area spell catches, without a map"""
         if nearby is not None:
             nearby = entry.number(nearby, "number nearby", 0, MAX_FOES)
-        elif stage := await self._here(press):
-            nearby = stage.scene.nearby_foes
+        else:
+            with suppress(Refusal):  # it needs no encounter, nor even a campaign
+                _, fight = await self._running(press)
+                nearby = fight.nearby_foes
         taken = "a quarter of the damage"
         if damage is not None:
             taken = f"{area.splash(entry.number(damage, 'damage', 0, _MAX_DAMAGE))} damage"
@@ -227,7 +234,7 @@ class EncounterCog(Feature):
         foes = (await self.table.creatures.bestiary(press.caller)).read(press.text("foes"))
         with reading_a_button():
             action = AddFoes.model_validate({"foes": foes, "how": press.text("how")})
-        await self._play(press, stage, action)
+        await self.play_as_gm(press, stage.scene_id, stage.prompt, action)
 
     async def _hidden(self, press: Press, typed: str) -> tuple[Foes, ...] | str:
         if names.key(typed.strip()) in _NONE:
@@ -244,19 +251,8 @@ class EncounterCog(Feature):
             raise Refusal(PlayReason.LOST)
         return stage_of(sitting, panel=True)
 
-    async def _here(self, press: Press) -> Stage[Encounter] | None:
-        try:
-            sitting, _ = await self.table.scenes.look(press.caller)
-        except Refusal:
-            return None
-        scene = sitting.record.scene
-        return stage_of(sitting) if isinstance(scene, Encounter) and not scene.over else None
-
-    async def _running(self, press: Press) -> Stage[Encounter]:
-        await self.table.campaigns.seat(press.caller)  # or else offer to start a campaign
-        if (stage := await self._here(press)) is None:
+    async def _running(self, press: Press) -> tuple[SceneRecord, Encounter]:
+        record = await self.table.scenes.in_play(press.caller)
+        if not (record and isinstance(record.scene, Encounter) and not record.scene.over):
             raise Refusal(_Reason.NO_ENCOUNTER)
-        return stage
-
-    async def _play(self, press: Press, stage: Stage[Encounter], action: Action) -> None:
-        await self.play_as_gm(press, stage.scene_id, stage.prompt, action)
+        return record, record.scene

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from bot.rules.abilities import Skill
 from bot.rules.combat import armour
 from bot.rules.encounter import actions as do
-from bot.rules.encounter.difficulty import rate
 from bot.rules.encounter.scene import Encounter
 from bot.rules.encounter.troops import Troop
 from bot.rules.scene import Action, Actor
@@ -217,7 +216,5 @@ def _drops(stage: Stage[Encounter]) -> Iterator[tuple[str, Action]]:
 
 
 def _earned(scene: Encounter) -> Markdown | None:
-    if scene.result not in ("won", "routed") or not scene.situation.foes:
-        return None
-    xp = rate(scene.situation.foes, [1], scene.settings.edition).xp
-    return md("These foes are worth **{xp} XP** in all.", xp=f"{xp:,}")
+    line = "These foes are worth **{xp} XP** in all."
+    return md(line, xp=f"{scene.earned:,}") if scene.earned else None

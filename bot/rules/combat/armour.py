@@ -114,6 +114,41 @@ def worn(
     )
 
 
+@dataclass(frozen=True)
+class Outfit:
+    """An armour as someone wears it."""
+
+    armour: Armour
+    dexterity: int
+    rule: str
+    shield: bool
+    magic: int
+    encumbered: bool
+
+    @property
+    def ways(self) -> list[tuple[Armour, Sum]]:
+        """Give the AC of the whole, and then of each lesser way to wear it."""
+        return [(each, self._ac(each, self.rule)) for each in (self.armour, *self.armour.layers)]
+
+    @property
+    def other_rule(self) -> str:
+        return "reduced" if self.rule == "standard" else "standard"
+
+    @property
+    def otherwise(self) -> Sum:
+        return self._ac(self.armour, self.other_rule)
+
+    def _ac(self, layer: Armour, rule: str) -> Sum:
+        return worn(
+            layer,
+            self.dexterity,
+            rule,
+            shield=self.shield,
+            magic=self.magic,
+            encumbered=self.encumbered,
+        )
+
+
 def of_a_monster(creature: Creature, settings: Settings) -> Sum | None:
     if creature.ac is None:
         return None

@@ -1,6 +1,7 @@
 """What damage and spells do to the things that someone carries."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,9 +11,10 @@ from bot.rules.character import Character
 from bot.rules.combat import damage, weapons
 from bot.rules.combat.armour import ARMOURS, Sum
 from bot.rules.combat.weapons import MAX_MAGIC
-from bot.rules.d20 import Bonus, Check
+from bot.rules.d20 import Bonus, Check, Roll
+from bot.rules.dice import Dice
 from bot.rules.refusal import BadInput, Reason
-from bot.rules.settings import Edition
+from bot.rules.settings import Edition, Settings
 
 MAX_ITEMS = 12
 MAX_ITEM_NAME = 40
@@ -98,6 +100,17 @@ class Harmed:
     @property
     def left(self) -> int:
         return max(0, self.had.total - self.taken)
+
+
+def saves(
+    carried: Sequence[Item], owner: Character, spell: str, dc: int, settings: Settings, dice: Dice
+) -> list[tuple[Item, Roll]]:
+    """Roll for each item that is carried by someone who has failed to save against a spell."""
+    secret = settings.dcs == "gm"
+    return [
+        (item, item.save(owner, SPELLS[spell], dc).but(secret_dc=secret).roll(dice))
+        for item in carried
+    ]
 
 
 def _short(armour: str) -> str:

@@ -38,6 +38,13 @@ class Framing(Opening):
         """Say whether players are due the warning. A hidden foe brings it only once it is seen."""
         return bool(self.known) and self._rating(party, self.known).warns
 
+    @property
+    def earned(self) -> int:
+        """Give the XP of the foes, once they are beaten or routed."""
+        if self.result not in ("won", "routed") or not self.situation.foes:
+            return 0
+        return rate(self.situation.foes, [1], self.settings.edition).xp  # whatever the party
+
     def frightens(self, party: Party) -> bool:
         """Say whether meeting these foes calls for a fear save that nobody has failed yet."""
         able, foes = self.able(party), self.situation.foes
