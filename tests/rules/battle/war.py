@@ -22,8 +22,8 @@ from bot.rules.battle.scene import Battle
 from bot.rules.character import Party
 from bot.rules.foes import Creature, Foes
 from bot.rules.scene import Situation
-from bot.rules.settings import Settings
-from tests.rules.table import GM, ScriptedDice, character, refusal
+from tests.rules.playing import Playing, settings_among
+from tests.rules.table import GM, ScriptedDice, character
 
 A, B, C = 1, 2, 3
 SOLO = {"kind": "solo"}
@@ -50,14 +50,14 @@ def troops(heads, **sheet):
     return Foes(creature=creature, count=heads, noun="soldiers")
 
 
-class War:
+class War(Playing):
     def __init__(self, names="APX", **options):
         """Muster the armies. Options are sheets, settings, and fields of the scene."""
         sheets = {name: options.pop(name, {}) for name in sorted({*names, "A"})}
-        settings = {key: options.pop(key) for key in Settings.model_fields.keys() & options.keys()}
+        settings = settings_among(options)
         self.party = Party(characters=[hero(n, **sheets[n]) for n in sheets if n in _HEROES])
         options = {"situation": Situation(), "seed": 0} | options
-        self._took(Battle(settings=Settings(**settings), **options).begin(self.party, GM))
+        self._took(Battle(settings=settings, **options).begin(self.party, GM))
         for name, sheet in sheets.items():
             if name in _HEROES:
                 self.do(Refit(unit=self[name].id, bonus="0", damage="3"))
@@ -66,22 +66,6 @@ class War:
 
     def __getitem__(self, name):
         return next(unit for unit in self.scene.units if unit.name == name)
-
-    def do(self, action, *faces, by=GM):
-        dice = ScriptedDice(*faces)
-        step = self.scene.step(self.party, by, action, dice)
-        assert not dice.left, "some dice were never rolled"
-        return self._took(step)
-
-    def _took(self, step):
-        self.scene, self.party, self.events = step.scene, step.party, step.events
-        return self
-
-    def allows(self, action, by=GM):
-        return self.scene.allows(self.party, by, action)
-
-    def refusal(self, action, by=GM):
-        return refusal(self.scene.step, self.party, by, action, ScriptedDice())
 
     def add(self, name, /, *faces, stands=2, kind="regiment", bonus="0", damage="3", **sheet):
         """Muster a unit. Any `rear` is the sheet of one more stand, of other troops."""
@@ -140,33 +124,13 @@ class War:
         assert not dice.left, "some dice were never rolled"
         return self
 
-    def turns(self, count):
-        """Play some turns, and spell out whose they were, with a bar for each new round."""
-        told, last = "", self.scene.round
-        for _ in range(count):
-            told += "|" * (self.scene.round - last) + self.up
-            last = self.scene.round
-            self.end()
-        return told
-
     def enter(self, name, **sheet):
-        return self._took(self.scene.follow(self.party.having(hero(name, **sheet))))
-
-    def edit(self, who, **changes):
-        """Change a character outside the scene."""
-        return self._took(self.scene.follow(self.party.having(self.party.get(who).but(**changes))))
-
-    def remove(self, who):
-        return self._took(self.scene.follow(self.party.without(who)))
-
-    def pause(self, kind):
-        self.scene = self.scene.paused_for(kind)
-        return self
+        return self.having(hero(name, **sheet))
 
     def resume(self, kind, **fields):
         """Go on after a scene that ended with these fields."""
         ended = kind(settings=self.scene.settings, situation=Situation(), seed=0, **fields)
-        return self._took(self.scene.resumed(self.party, ended).settled())
+        return self.resume_after(ended)
 
     def hp(self, name):
         """Give the hit points of each stand on the field, the front first."""
@@ -187,6 +151,10 @@ class War:
 
     def targets(self, name):
         return _spelt(self.scene.targets(self.party, self[name]))
+
+    @property
+    def round(self):
+        return self.scene.round
 
     @property
     def up(self):

@@ -13,8 +13,8 @@ from bot.rules.encounter.scene import Encounter
 from bot.rules.foes import Creature, Foes
 from bot.rules.rolls.actions import RollForTheRest
 from bot.rules.scene import Situation
-from bot.rules.settings import Settings
-from tests.rules.table import GM, ScriptedDice, character, refusal
+from tests.rules.playing import Playing, settings_among
+from tests.rules.table import GM, character
 
 # The characters' IDs, and those of the first three groups of foes to be mustered.
 A, B, C, D = 1, 2, 3, 4
@@ -40,37 +40,21 @@ def foes(name, count=1, **sheet):
     return Foes(creature=creature, count=count, noun=name)
 
 
-class Fight:
+class Fight(Playing):
     def __init__(self, names="ABX", hidden="", **options):
         """Begin an encounter. Options are sheets, settings, and fields of the scene."""
         sheets = {name: options.pop(name, {}) for name in sorted({*names, *hidden})}
-        settings = {key: options.pop(key) for key in Settings.model_fields.keys() & options.keys()}
+        settings = settings_among(options)
         self.party = Party(characters=[hero(n, **sheets[n]) for n in sheets if n in _HEROES])
         groups = {name: foes(name, **sheets[name]) for name in sheets if name not in _HEROES}
         scene = Encounter(
-            settings=Settings(**settings),
+            settings=settings,
             situation=Situation(foes=tuple(groups.values())),
             seed=0,
             ambushers=[groups[name] for name in hidden],
             **options,
         )
         self.scene, self.events = scene.begin(self.party, GM).scene, ()
-
-    def do(self, action, *faces, by=GM):
-        dice = ScriptedDice(*faces)
-        step = self.scene.step(self.party, by, action, dice)
-        assert not dice.left, "some dice were never rolled"
-        return self._took(step)
-
-    def _took(self, step):
-        self.scene, self.party, self.events = step.scene, step.party, step.events
-        return self
-
-    def allows(self, action, by=GM):
-        return self.scene.allows(self.party, by, action)
-
-    def refusal(self, action, by=GM):
-        return refusal(self.scene.step, self.party, by, action, ScriptedDice())
 
     def attack(self, *faces):
         """Start the fight. The dice are any hidden foes' Stealth, and then any d6s."""
@@ -84,15 +68,6 @@ class Fight:
         for _ in range(turns):
             self.do(EndTurn(spare=spare))
         return self
-
-    def turns(self, count):
-        """Play some turns, and spell out whose they were, with a bar for each new round."""
-        told, last = "", self.scene.tracker.round
-        for _ in range(count):
-            told += "|" * (self.scene.tracker.round - last) + self.up
-            last = self.scene.tracker.round
-            self.end()
-        return told
 
     def add(self, name, *faces, how="seen", **sheet):
         return self.do(AddFoes(foes=[foes(name, **sheet)], how=how), *faces)
@@ -109,30 +84,26 @@ class Fight:
         return self.do(move, *faces)
 
     def join(self, name, **sheet):
-        return self._took(self.scene.follow(self.party.having(hero(name, **sheet))))
-
-    def edit(self, who, **changes):
-        """Change a character outside the scene."""
-        return self._took(self.scene.follow(self.party.having(self.party.get(who).but(**changes))))
-
-    def remove(self, who):
-        return self._took(self.scene.follow(self.party.without(who)))
+        return self.having(hero(name, **sheet))
 
     def pause(self):
-        self.scene = self.scene.paused_for(Evasion)
-        return self
+        return super().pause(Evasion)
 
     def resume(self, *departed, **ends):
         """End a chase in which some got away, and others met the ends under their letters."""
         ends = {self.name(who): "clear" for who in departed} | ends
         chase = _chase(self, [(c, ends[c.name]) for c in self.party.characters if c.name in ends])
-        return self._took(self.scene.resumed(self.party, chase).settled())
+        return self.resume_after(chase)
 
     def name(self, who):
         return self.party.get(who).name if who > 0 else self.scene.troop(who).creature.name
 
     def names(self, whos):
         return "".join(map(self.name, whos))
+
+    @property
+    def round(self):
+        return self.scene.tracker.round
 
     @property
     def up(self):
