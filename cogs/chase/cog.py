@@ -13,6 +13,7 @@ from bot.rules.chase.overland import Overland
 from bot.rules.chase.pursuit import Pursuit
 from bot.rules.chase.race import Race
 from bot.rules.chase.scene import Chase
+from bot.rules.chase.setting_out import USUAL_MOUNT, footing, staying_in_the_melee
 from bot.rules.chase.sprint import Sprint
 from bot.rules.scene import Situation, Terrain
 from bot.table.seat import reading_a_button
@@ -108,7 +109,7 @@ class ChaseCog(Feature):
     @app_commands.describe(
         gap=_GAP,
         ground=_GROUND,
-        mount="What the party rides, which makes the race mounted (default: riding horse)",
+        mount=f"What the party rides, which makes the race mounted (default: {USUAL_MOUNT})",
         foe_mount="What the foes ride (default: the same, if they can ride)",
         **_IN_FEET,
     )
@@ -137,20 +138,11 @@ class ChaseCog(Feature):
     ) -> None:
         """A race in plain sight, round by round: on foot, climbing, swimming or mounted"""
         known = await self.table.creatures.bestiary(press.caller)
-        if (mount or foe_mount) and ground != Ground.PONDEROUS:
-            ground = Ground.MOUNTED
-        ridden = ground in (Ground.MOUNTED, Ground.PONDEROUS)
-        await self.open_scene(
-            press,
-            Footrace,
-            foes,
-            terrain,
-            who,
-            course=_course(party, gap, shelter, escape_at, cover),
-            chosen_ground=ground,
-            mount=known.read(mount or "riding horse")[0].creature if ridden else None,
-            foe_mount=known.read(foe_mount)[0].creature if foe_mount else None,
+        options: dict[str, Any] = footing(
+            known, Ground(ground) if ground else None, mount, foe_mount
         )
+        course = _course(party, gap, shelter, escape_at, cover)
+        await self.open_scene(press, Footrace, foes, terrain, who, course=course, **options)
 
     @chase.command()
     @app_commands.describe(
@@ -182,10 +174,9 @@ class ChaseCog(Feature):
     ) -> None:
         """Run from a melee, through its opportunity attacks, into a footrace"""
         seat = await self.table.campaigns.seat(press.caller)
-        options: dict[str, Any] = {"stage": "attacks", "chosen_ground": ground}
-        if not (who or seat.actor.gm) and party == "fleeing":
-            options["left_out"] = [c.id for c in seat.party.present if not seat.actor.runs(c)]
         course = _course(party, 0, shelter, escape_at, cover)
+        staying = staying_in_the_melee(seat.party, seat.actor, fleeing=course.fleeing)
+        options: dict[str, Any] = {"stage": "attacks", "chosen_ground": ground, "left_out": staying}
         await self.open_scene(press, Footrace, foes, terrain, who, course=course, **options)
 
     @chase.command()

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from bot.rules.abilities import Ability
 from bot.rules.chase.actions import CutLoose
-from bot.rules.chase.cutting_loose import AGREE, DECLINE, HIDE
+from bot.rules.chase.cutting_loose import HIDE
 from bot.rules.chase.field import Field
 from bot.rules.chase.overland import LEG, NIGHT, PRESS_ON, REST, RUN_ON, Overland
 from bot.rules.chase.scene import Poll
@@ -13,11 +12,10 @@ from bot.rules.d20 import signed
 from bot.rules.names import listed
 from bot.rules.scene import Action
 from bot.rules.stamina import highest_safe_die
-from bot.rules.vote import Ballot
 from bot.ui import rolling
 from bot.ui.card import Block
 from bot.ui.stage import Stage
-from bot.ui.text import Markdown, lines, md
+from bot.ui.text import Markdown, counted, lines, md
 from cogs.chase import asking
 from cogs.chase.race import RaceView, about, estimated
 from cogs.chase.track import Token
@@ -41,10 +39,8 @@ class OverlandView(RaceView[Overland]):
         return [(Token("P", field.party[0].at, "party"), "the party")]
 
     def shelter(self, scene: Overland, field: Field) -> tuple[int | None, str] | None:
-        if scene.course.shelter is None:
-            return None
-        left = scene.course.shelter - scene.travelled
-        return None, f"{left} {scene.leg}{'s' * (left > 1)}"
+        left = scene.to_shelter(field)
+        return None if left is None else (None, counted(left, scene.leg))
 
     def runners(self, stage: Stage[Overland], field: Field) -> Sequence[Block]:
         scene, party = stage.scene, stage.party
@@ -100,21 +96,13 @@ class OverlandView(RaceView[Overland]):
 
     def _odds(self, stage: Stage[Overland], poll: Poll) -> dict[str, str]:
         scene = stage.scene
-        if poll.number == LEG:
-            futures = {
-                plan: scene.but(decided={LEG: Ballot(choice=plan)}) if plan != PRESS_ON else scene
-                for plan in scene.foe_plans
-            }
-        else:
-            futures = {AGREE: scene.but(left_out=(*scene.left_out, poll.number)), DECLINE: scene}
-        return {
-            choice: about(estimated(then, stage.party).wins) for choice, then in futures.items()
-        }
+        choices = scene.foe_plans if poll.number == LEG else poll.options
+        return {c: about(estimated(scene.supposing(poll, c), stage.party).wins) for c in choices}
 
 
 def _strain(scene: Overland, field: Field) -> Markdown:
     running = [racer for racer in field.party if racer.running]
-    worst = min((racer.sheet.modifier(Ability.CON) for racer in running), default=0)
+    worst = scene.constitution(running)
     slowest = listed(racer.sheet.name for racer in scene.slowest(field.party))
     at_risk = [
         f"{r.sheet.name} (over {highest_safe_die(r.constitution)})"

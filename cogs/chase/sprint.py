@@ -61,9 +61,8 @@ class SprintView(RaceView[S]):
         ]
 
     def shelter(self, scene: S, field: Field) -> tuple[int | None, str] | None:
-        if scene.shelter is None:
-            return None
-        return scene.shelter, f"{scene.shelter - min(racer.at for racer in field.quarry)} ft"
+        left = scene.to_shelter(field)
+        return None if left is None else (scene.shelter, f"{left} ft")
 
     def runners(self, stage: Stage[S], field: Field) -> Sequence[Block]:
         scene, calls = stage.scene, stage.scene.calls(stage.party)

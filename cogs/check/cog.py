@@ -11,13 +11,11 @@ from bot.rules.aside.party_roll import (
     MAX_ABOUT,
     MAX_ROUNDS,
     MAX_SUCCESSES,
-    MINOR,
-    SIGNIFICANT,
     PartyRoll,
     Rule,
 )
+from bot.rules.aside.party_task import needs_dc, outside_help
 from bot.rules.character import MAX_BONUS
-from bot.rules.entry import MAX_COUNT
 from bot.table.parties import choose
 from bot.ui.feature import Choices, Feature, choices, command
 from bot.ui.press import Press
@@ -154,10 +152,7 @@ class CheckCog(Feature):
     ) -> None:
         """One character rolls, and each helper adds 1 or 2 (GM only)"""
         roller = choose(await self.table.campaigns.seat(press.caller), character).id
-        helpers = {MINOR: minor, SIGNIFICANT: significant}.items()
-        help_ = sum(
-            worth * entry.number(n, "number of helpers", 0, MAX_COUNT) for worth, n in helpers
-        )
+        help_ = outside_help(minor, significant)
         await self._ask(
             press, Rule.TEAMWORK, skill, dc, None, seen, about, fear, roller=roller, help=help_
         )
@@ -202,8 +197,6 @@ class CheckCog(Feature):
         /,
         **options: Any,  # noqa: ANN401 - the scene validates them
     ) -> None:
-        # A roll that counts no successes can do without a DC, and just gives its total.
-        counts = rule is Rule.GROUP or "needed" in options
         await self.open_scene(
             press,
             PartyRoll,
@@ -211,7 +204,7 @@ class CheckCog(Feature):
             None,
             who,
             rule=rule,
-            ways=request.read(skill, dc, needs_dc=counts),
+            ways=request.read(skill, dc, needs_dc=needs_dc(rule, options.get("needed"))),
             about=names.tidy(about, "description", MAX_ABOUT),
             seen="blind" if seen == "blind" else "open",
             secret=seen == "silent",

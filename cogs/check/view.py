@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from bot.rules.aside.actions import Answer, Grade
 from bot.rules.aside.party_roll import CHECK, MINOR, SIGNIFICANT, PartyRoll, Rule
+from bot.rules.aside.party_task import chance, extended
 from bot.rules.d20 import signed
 from bot.rules.names import listed
 from bot.rules.scene import Actor
-from bot.rules.successes import at_least
 from bot.ui import rolling
 from bot.ui.aside import AsideView
 from bot.ui.card import Block, Button
@@ -112,7 +112,7 @@ def _not_worth_the_wait(stage: Stage[PartyRoll]) -> bool:
 
 
 def _title(scene: PartyRoll) -> str:
-    return "Extended check" if _extended(scene) else _RULES[scene.rule][0]
+    return "Extended check" if extended(scene) else _RULES[scene.rule][0]
 
 
 def _heading(scene: PartyRoll, *, dcs: bool) -> Markdown:
@@ -129,32 +129,22 @@ def _ways(scene: PartyRoll, *, dcs: bool, bold: bool = True) -> Markdown:
     return md("**{ways}**" if bold else "{ways}", ways=" or ".join(ways))
 
 
-def _extended(scene: PartyRoll) -> bool:
-    return scene.rounds > 1 or scene.against is not None
-
-
 def _rule(scene: PartyRoll) -> str:
     rule = _RULES[scene.rule][1]
-    if scene.rule is Rule.COLLECTED or _extended(scene):
+    if scene.rule is Rule.COLLECTED or extended(scene):
         rule += f" It takes {scene.needed} success{'es' * (scene.needed > 1)}"
         rule += f" within {scene.rounds} rounds" * (scene.rounds > 1)
         rule += ", no later than the rival." if scene.against is not None else "."
-    return f"{rule} Round {scene.beat}." if _extended(scene) and not scene.done else rule
+    return f"{rule} Round {scene.beat}." if extended(scene) and not scene.done else rule
 
 
 def _odds(stage: Stage[PartyRoll]) -> str:
-    """Give the chance as it stands, with the rolls so far. A long task has no simple one."""
-    scene = stage.scene
-    if _extended(scene) or scene.ways[0].dc is None:
-        return ""
-    passed = sum(rolled.roll.passed for rolled in scene.made(stage.party))
-    owed = [call.chance for call in scene.owed(stage.party)]
-    missing = scene.needs(len(scene.calls(stage.party))) - passed
-    return f" Chance: {percent(at_least(max(0, missing), owed))}." if owed else ""
+    odds = chance(stage.scene, stage.party)
+    return "" if odds is None else f" Chance: {percent(odds)}."
 
 
 def _progress(scene: PartyRoll) -> Markdown | None:
-    if not (_extended(scene) and scene.tallies):
+    if not (extended(scene) and scene.tallies):
         return None
     ours, theirs = scene.successes
     rival = f", and the rival has {theirs}" if scene.against is not None else ""
@@ -179,7 +169,7 @@ def _rival(scene: PartyRoll) -> Markdown | None:
 def _verdict(scene: PartyRoll) -> list[Block]:
     verdict = md("### {verdict}", verdict="Success" if scene.verdict else "Failure")
     count, last = None, scene.tallies[-1]
-    if scene.rule in (Rule.GROUP, Rule.COLLECTED) and not _extended(scene):
+    if scene.rule in (Rule.GROUP, Rule.COLLECTED) and not extended(scene):
         line = "{ours} of {of} passed, and {needed} had to."
         count = md(line, ours=last.ours, of=last.of, needed=scene.needs(last.of))
     top = lines(

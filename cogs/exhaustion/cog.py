@@ -1,16 +1,16 @@
 """The /exhaustion commands."""
 
-from typing import Literal, get_args
+from typing import Any, get_args
 
 import discord
 from discord import app_commands
 
 from bot.rules import cast, entry
 from bot.rules.aside import duration as durations
-from bot.rules.aside.exertion import Exertion
+from bot.rules.aside.exertion import Exertion, Hardship, under
 from bot.rules.aside.held_breath import MAX_FALL, HeldBreath
-from bot.rules.aside.resting import Resting
-from bot.rules.entry import MAX_COUNT, Entry
+from bot.rules.aside.resting import Resting, meal
+from bot.rules.entry import Entry
 from bot.rules.refusal import Refusal
 from bot.rules.stamina import Effort, Rest
 from bot.table.seat import SeatReason
@@ -25,9 +25,6 @@ from cogs.exhaustion.breath import BreathView
 from cogs.exhaustion.exertion import ExertionView
 from cogs.exhaustion.rest import RestView
 
-Hardship = Literal["harder", "double", "triple", "quadruple"]
-
-_TIMES = {"double": 2, "triple": 3, "quadruple": 4}
 _WHO = "Only these characters, like Aldric, Esk (default: everyone)"
 _YOURS = "Which characters (default: your own, or from a GM everyone)"
 _LOAD = "What they carry: normal, heavy, very heavy, more, or a weight like 80 lb"
@@ -76,6 +73,7 @@ class ExhaustionCog(Feature):
         altitude: Hardship | None = None,
     ) -> None:
         """Show everyone what an effort will cost, and let each push on or stop (GM only)"""
+        terms: dict[str, Any] = under(weather, altitude)
         await self.open_scene(
             press,
             Exertion,
@@ -85,8 +83,7 @@ class ExhaustionCog(Feature):
             effort=effort,
             duration=durations.read(duration),
             load=entry.load(load) if load else None,
-            harsh=[weather, altitude].count("harder"),
-            times=_TIMES.get(weather or "", 1) * _TIMES.get(altitude or "", 1),
+            **terms,
         )
 
     @exhaustion.command()
@@ -128,11 +125,8 @@ class ExhaustionCog(Feature):
         food: int | None = None,
     ) -> None:
         """Drink the water and eat the food that hard effort has cost"""
-        if water is None and food is None:
-            water = food = MAX_COUNT
         seat = await self.table.campaigns.seat(press.caller)
-        typed = Entry(water=water, food=food)
-        fed, outdated = await self.table.parties.edit_all(press.caller, who, typed)
+        fed, outdated = await self.table.parties.edit_all(press.caller, who, meal(water, food))
         card = status.card(fed, seat.campaign.settings, md("This is how it now stands."))
         await self.painter.report(press, outdated, card)
 

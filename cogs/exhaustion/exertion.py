@@ -55,7 +55,7 @@ class ExertionView(AsideView[Exertion]):
             self._line(stage, character, owed.get(character.id))
             for character in scene.cast(stage.party)
         )
-        segment = spoken(scene.effort.harder(scene.harsh).segment // scene.times)
+        segment = spoken(scene.seconds_a_check)
         rule = md(_FOLDED if scene.duration.in_rolls else _RULE, segment=segment)
         long_day = md(_LONG_DAY) if any(map(scene.hardens, scene.asked(stage.party))) else None
         return [lines(rule, long_day, *each), _lately(scene)]
@@ -159,7 +159,6 @@ def _folded(check: Folded) -> str:
 
 
 def _amount(scene: Exertion, amount: int) -> str:
-    """Give an amount as the table lives it, before any weather multiplies it."""
     if scene.duration.in_rolls:
         return counted(amount, "roll")
-    return spoken(amount // scene.times)
+    return spoken(scene.lived(amount))

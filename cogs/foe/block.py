@@ -14,7 +14,7 @@ from bot.ui.text import Markdown, lines, md
 def card(creature: Creature, settings: Settings, news: Markdown | None = None) -> Card:
     kind = " ".join(filter(None, [creature.size, creature.type])).capitalize()
     rating = f"CR {creature.cr} · proficiency {signed(creature.proficiency)}"
-    nerve = morale.score(creature.as_character(0), settings)
+    nerve = morale.score_of(creature, settings)
     holds = percent(float(morale.chance_of_holding(nerve)))
     scores = [f"{a.title()} {n} ({signed(modifier(n))})" for a, n in creature.abilities.items()]
     facts = {

@@ -2,14 +2,15 @@
 
 import pytest
 
+from bot.rules import entry
 from bot.rules.aside import duration
 from bot.rules.aside.actions import Answer, Force, Wait
 from bot.rules.aside.drinking import Drinking
-from bot.rules.aside.exertion import Exertion, ExertionReason
+from bot.rules.aside.exertion import Exertion, ExertionReason, under
 from bot.rules.aside.fear_save import FearReason, FearSave
 from bot.rules.aside.held_breath import HeldBreath
 from bot.rules.aside.morale_check import MoraleCheck, retainers_meant
-from bot.rules.aside.resting import Resting
+from bot.rules.aside.resting import Resting, meal
 from bot.rules.cast import BringBack
 from bot.rules.chase.pursuit import Pursuit
 from bot.rules.rolls.actions import GoOn, RollOne, RuleOnDeath, SetDC
@@ -292,3 +293,28 @@ def test_2024_suffocation_charges_each_turn_once_however_the_clock_is_moved():
     play = Play(HeldBreath, plain_party(1), settings={"edition": "2024"})
     levels = [play.do(Wait(until=clock))["A"].stamina.exhaustion for clock in (66, 69, 72, 84)]
     assert levels == [1, 1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("weather", "altitude", "total", "a_check"),
+    [
+        (None, None, 3600, 1800),
+        ("harder", None, 3600, 600),
+        ("harder", "harder", 3600, 30),
+        ("harder", "quadruple", 4 * 3600, 150),
+        ("double", "triple", 6 * 3600, 300),
+    ],
+)
+def test_hardships_add_rows_and_multiply_time(weather, altitude, total, a_check):
+    hour = {"effort": "undemanding", "duration": duration.read("1h")}
+    scene = Play(Exertion, plain_party(1), **hour, **under(weather, altitude)).scene
+    assert (scene.total, scene.seconds_a_check, scene.lived(total)) == (total, a_check, 3600)
+
+
+@pytest.mark.parametrize(
+    ("water", "food", "left"), [(None, None, (0, 0)), (1, None, (2, 3)), (None, 0, (3, 3))]
+)
+def test_a_meal_is_all_that_is_owed_unless_it_names_a_portion(water, food, left):
+    hungry = plain_party(1).get(1).but(stamina=Stamina(water_owed=3, food_owed=3))
+    fed = entry.amend(hungry, meal(water, food)).stamina
+    assert (fed.water_owed, fed.food_owed) == left

@@ -1,10 +1,11 @@
 import pytest
 
-from bot.rules.aside import request
+from bot.rules.aside import party_task, request
 from bot.rules.aside.actions import Answer, Grade
-from bot.rules.aside.party_roll import PartyRoll, PartyRollReason
+from bot.rules.aside.party_roll import PartyRoll, PartyRollReason, Rule
 from bot.rules.aside.scene import AsideReason
 from bot.rules.checks import merged
+from bot.rules.entry import EntryReason
 from bot.rules.rolls.actions import Grant, RollMine, RollOne, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
@@ -131,3 +132,24 @@ def test_the_skill_rolled_does_not_tell_which_secret_dc_is_lower(options):
 
 def test_the_gm_can_give_the_merged_roll_advantage():
     assert check("merged", MIXED).do(Grant(roller=0, edge="advantage")).owed[0].edge == "advantage"
+
+
+def test_outside_helpers_add_one_or_two_each():
+    assert party_task.outside_help(minor=3, significant=2) == 7
+    assert refusal(party_task.outside_help, -1, 0) is EntryReason.NUMBER
+
+
+def test_only_a_roll_that_counts_successes_needs_a_dc():
+    asked = [(Rule.GROUP, None), (Rule.BEST, 1), (Rule.BEST, None), (Rule.ONE, None)]
+    assert [party_task.needs_dc(*each) for each in asked] == [True, True, False, False]
+
+
+def test_the_chance_follows_the_rolls_so_far():
+    def chance(play):
+        return party_task.chance(play.scene, play.party)
+
+    play = check("group", plain_party(2), "Stealth 11")  # one of two, at evens each
+    assert chance(play) == 0.75
+    assert chance(play.do(RollMine(), F, by=player(1))) == 0.5
+    assert chance(check("collected", plain_party(2), rounds=2)) is None
+    assert chance(check("best", plain_party(2), "Stealth")) is None

@@ -1,9 +1,10 @@
 """A stretch of effort. Everyone hears the cost first, and can stop after each check."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -23,6 +24,10 @@ from bot.rules.stamina import HOUR, Effort, Load, Stamina, StaminaReason, folded
 from bot.rules.value import Value, remembered
 
 STAMINA = "stamina"
+
+Hardship = Literal["harder", "double", "triple", "quadruple"]
+
+_TIMES: dict[Hardship | None, int] = {"double": 2, "triple": 3, "quadruple": 4}
 
 
 class ExertionReason(Reason):
@@ -70,6 +75,15 @@ class Exertion(Aside):
     @property
     def total(self) -> int:
         return self.duration.amount * (1 if self.duration.in_rolls else self.times)
+
+    @property
+    def seconds_a_check(self) -> int:
+        """Give the time between checks for someone unladen, early in the day."""
+        return self.lived(self.effort.harder(self.harsh).segment)
+
+    def lived(self, seconds: int) -> int:
+        """Give a time as the table lives it, before any hardship multiplies it."""
+        return seconds // self.times
 
     def left(self, character: Character) -> int:
         return self.total - self.spent.get(character.id, 0)
@@ -204,3 +218,9 @@ class Exertion(Aside):
         scene = self._next(party, spent=spent, last_folded=folded, pushing=pushing)
         scene = scene.but(answers=scene.answers | collapsed)
         return scene.but(done=not scene.asked(changed))._push_on(changed, dice)
+
+
+def under(*hardships: Hardship | None) -> dict[str, int]:
+    """Give an effort's terms in bad weather and thin air. Rows add up, and times multiply."""
+    times = math.prod(_TIMES.get(hardship, 1) for hardship in hardships)
+    return {"harsh": hardships.count("harder"), "times": times}

@@ -7,6 +7,7 @@ from bot.rules.aside.actions import Heal, Healed
 from bot.rules.aside.scene import Aside
 from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
+from bot.rules.entry import MAX_COUNT, Entry
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import GoOn
 from bot.rules.scene import Action, Actor, Step
@@ -66,3 +67,10 @@ class Resting(Aside):
             changed = changed.having(sleeper.rested(self.rest))
         away = [c.id for c in party.characters if c.away and not c.dead]
         return self._concluded(party, changed, away=away)
+
+
+def meal(water: int | None, food: int | None) -> Entry:
+    """Have the portions that are named, or with none named, all that is owed."""
+    if water is None and food is None:
+        return Entry(water=MAX_COUNT, food=MAX_COUNT)
+    return Entry(water=water, food=food)

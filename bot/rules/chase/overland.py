@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, Self
 from bot.rules import checks
 from bot.rules.abilities import Ability
 from bot.rules.character import MAX_NAME, Character, Party
-from bot.rules.chase.cutting_loose import HIDE, CuttingLoose
+from bot.rules.chase.cutting_loose import AGREE, HIDE, CuttingLoose
 from bot.rules.chase.events import Happened, Twist
 from bot.rules.chase.field import Field, Made, Racer
 from bot.rules.chase.scene import Poll
@@ -19,7 +19,7 @@ from bot.rules.rolls.round import EVERYONE, THE_PARTY, Call
 from bot.rules.scene import Step
 from bot.rules.stamina import HOUR, Effort, Rest
 from bot.rules.value import remembered
-from bot.rules.vote import Vote
+from bot.rules.vote import Ballot, Vote
 
 PRESS_ON, REST, NIGHT, RUN_ON = "press_on", "rest", "night", "run_on"
 MARCH = "march"
@@ -59,6 +59,23 @@ class Overland(CuttingLoose):
 
     def at_risk(self, racer: Racer) -> bool:
         return bool(racer.stamina.exert(*self._effort, racer.constitution)[1])
+
+    def to_shelter(self, field: Field) -> int | None:
+        return self.course.shelter and self.course.shelter - field.travelled
+
+    def constitution(self, side: Sequence[Racer]) -> int:
+        """Give the modifier that a side rolls with, which is its worst."""
+        sheets = [racer.sheet for racer in side if racer.running]
+        # A bonus to checks is one runner's own, so only as much as everyone has counts.
+        bonuses = (c.modifier(Ability.CON) - c.bare_modifier(Ability.CON) for c in sheets)
+        worst = min((sheet.bare_modifier(Ability.CON) for sheet in sheets), default=0)
+        return worst + min(bonuses, default=0)
+
+    def supposing(self, poll: Poll, choice: str) -> Self:
+        """Give the chase as it would stand if a vote went one way, to work out the odds from."""
+        if poll.number != LEG:
+            return self.but(left_out=(*self.left_out, poll.number)) if choice == AGREE else self
+        return self if choice == PRESS_ON else self.but(decided={LEG: Ballot(choice=choice)})
 
     def polls(self, party: Party) -> list[Poll]:
         travellers = self._travellers(party)
@@ -128,10 +145,7 @@ class Overland(CuttingLoose):
         ]
         lead = min(r.pace for r in runners) - max((r.pace for r in others if r.running), default=0)
         die = Bonus(source="speed", die=min(8, 2 + 2 * (lead // 10)))
-        bare = [racer.sheet.bare_modifier(Ability.CON) for racer in runners]
-        # A bonus to checks is one runner's own, so only as much as everyone has counts.
-        shared = min(check.modifier - own for check, own in zip(each, bare, strict=True))
-        check = checks.for_a_side(each, min(bare) + shared)
+        check = checks.for_a_side(each, self.constitution(runners))
         return {MARCH: check.plus(bonuses=[die] * (lead >= 10))}
 
     def _run(self, field: Field, dice: Dice) -> None:

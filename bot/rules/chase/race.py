@@ -60,6 +60,10 @@ class Race(Chase):
         """Say whether the next beat could cost a level of exhaustion."""
 
     @abstractmethod
+    def to_shelter(self, field: Field) -> int | None:
+        """Give how far the last of the quarry is from shelter, in feet or in legs."""
+
+    @abstractmethod
     def _rivals(self) -> Sequence[Character]:
         """Choose the foes who run, with IDs from -1 down."""
 

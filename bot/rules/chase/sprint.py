@@ -70,6 +70,9 @@ class Sprint(Race):
     def sequel(self) -> Overland | None:
         return self.handover
 
+    def to_shelter(self, field: Field) -> int | None:
+        return self.shelter and self.shelter - min(racer.at for racer in field.quarry)
+
     def choices(self, party: Party) -> dict[int, tuple[str, ...]]:
         if self.stage == "choose":
             return {racer.id: (LEAVE, TURN_BACK) for racer in self.field(party).party}
