@@ -68,18 +68,12 @@ class FootraceView(SprintView[Footrace]):
         )
 
     def stride(self, stage: Stage[Footrace], rolled: Rolled, working: Markdown) -> Markdown:
-        scene = stage.scene
-        runners = (*stage.party.characters, *scene.rivals)
-        for runner in (c for c in runners if c.id == rolled.roller):
-            speed = scene.speed(
-                Racer(runner, runner.stamina, runner.pace(scene.settings), 0, 0, False)
-            )
-            # A capped roll, or a speed that has changed since, would make the sum untrue.
-            far, full = scene.covered.get(runner.id), speed + rolled.roll.total
-            if far in (full, full // 2):
-                line = "speed {speed}, plus {roll}" + ", halved" * (far != full)
-                return md(line, speed=speed, roll=working)
-        return working
+        if (stride := stage.scene.strides.get(rolled.roller)) is None:
+            return working
+        line = "speed {speed}, plus {roll}" + ", capped at {cap}" * (stride.cap is not None)
+        return md(
+            line + ", halved" * stride.halved, speed=stride.speed, roll=working, cap=stride.cap
+        )
 
     def reserve(self, scene: Footrace, racer: Racer) -> str:
         if not scene.at_risk(racer):

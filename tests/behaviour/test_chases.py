@@ -1,5 +1,6 @@
 """Chases through the real cogs, with the sample party against goblins."""
 
+import re
 import threading
 
 import pytest
@@ -511,3 +512,17 @@ async def test_an_overland_chase_explains_itself(game, dice):
     await game.ash.press("Run on")
     assert "Run on stopped here, because going on risks exhaustion." in game.card.text
     assert "make a mile" not in game.card.text
+
+
+async def test_a_stride_is_explained_as_it_was_run(game, dice):
+    await game.campaign({"Ash": "10"})
+    await start(game, "footrace", "a wolf", mount="riding horse", escape_at=0)
+    dice.load(18, 17, 5)  # with disadvantage, and a riding horse's Dexterity is 10
+    await game.ash.press("Roll")
+    assert re.search(r"Ash covered 70 ft: speed 60, plus .*17.*, capped at 10\n", game.card.text)
+    await game.gm.type("scene end")
+    await start(game, "footrace", "a wolf", escape_at=0)
+    dice.load(10, 5)
+    await game.ash.press("Roll")
+    await game.gm.type("party edit", character="Ash", speed=50)
+    assert "Ash covered 40 ft: speed 30, plus" in game.card.text

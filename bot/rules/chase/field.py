@@ -39,6 +39,14 @@ class Mark(Value):
     stopped: bool = False
 
 
+class Stride(Value):
+    """How a footrace roll became the ground covered."""
+
+    speed: int
+    cap: int | None = None  # the mount's, if the roll was above it
+    halved: bool = False
+
+
 class Orders(Value):
     """What has been declared for this round alone."""
 
@@ -99,6 +107,7 @@ class Field:
     finished: list[tuple[Racer, Fate]] = field(default_factory=list)
     rolls: list[Rolled] = field(default_factory=list)  # of the latest round
     covered: dict[int, int] = field(default_factory=dict)
+    strides: dict[int, Stride] = field(default_factory=dict)
     events: list[Happened] = field(default_factory=list)
     last_gap: int = 0  # as it stood when everyone had moved, before anyone left the track
     why: Why | None = None
@@ -107,7 +116,9 @@ class Field:
 
     def copy(self) -> Self:
         party, foes = list(map(copy, self.party)), list(map(copy, self.foes))
-        return replace(self, party=party, foes=foes, finished=[], rolls=[], covered={}, events=[])
+        return replace(
+            self, party=party, foes=foes, finished=[], rolls=[], covered={}, strides={}, events=[]
+        )
 
     @property
     def under_way(self) -> bool:

@@ -19,7 +19,7 @@ from bot.rules.character import MAX_HP, Character, Party
 from bot.rules.chase import wounds
 from bot.rules.chase.actions import AllowHiding, Distract, EndAttacks, Hit
 from bot.rules.chase.events import Happened, Twist
-from bot.rules.chase.field import Field, Made, Racer
+from bot.rules.chase.field import Field, Made, Racer, Stride
 from bot.rules.chase.outcome import End, Why
 from bot.rules.chase.sprint import FOES, STOP, Sprint
 from bot.rules.combat.bleeding import Bled
@@ -251,11 +251,14 @@ class Footrace(Nursing, Sprint):
         if OBSTACLE in made and not _passed(made, OBSTACLE):
             field.note(Twist.BLOCKED, racer)
             return 0
-        speed, rolled = racer.pace, made[STRIDE].roll.total
+        speed, rolled, cap = racer.pace, made[STRIDE].roll.total, None
         if mount := self._mount(racer.id):
-            speed, rolled = mount.pace(), min(rolled, self.cap(mount))
+            speed = mount.pace()
+            if rolled > self.cap(mount):
+                rolled = cap = self.cap(mount)
         struck = MISSILE in made and not _passed(made, MISSILE)
         halved = made[STRIDE].way == ACT or struck or field.runs_toward_fear(racer)
+        field.strides[racer.id] = Stride(speed=speed, cap=cap, halved=halved)
         return (speed + rolled) // 2 if halved else speed + rolled
 
     def _test_morale(self, field: Field, racer: Racer, dice: Dice) -> None:

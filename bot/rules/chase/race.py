@@ -10,7 +10,7 @@ from bot.rules.character import Character, Party
 from bot.rules.chase.actions import OrderFoes, Ruling
 from bot.rules.chase.course import Course
 from bot.rules.chase.events import Happened, Stretch, Twist
-from bot.rules.chase.field import Due, Field, Mark, Orders, Racer, Stage
+from bot.rules.chase.field import Due, Field, Mark, Orders, Racer, Stage, Stride
 from bot.rules.chase.outcome import End, Why
 from bot.rules.chase.scene import Chase
 from bot.rules.dice import Dice
@@ -43,6 +43,7 @@ class Race(Chase):
     travelled: int = 0
     stretch: Stretch | None = None  # the last that was run
     covered: dict[int, int] = pydantic.Field(default={})
+    strides: dict[int, Stride] = pydantic.Field(default={})
     moments: tuple[Happened, ...] = ()  # of that stretch
 
     @property
@@ -229,7 +230,7 @@ class Race(Chase):
 
     def _play(self, field: Field, dice: Dice) -> None:
         if field.stage != "hide":
-            field.rolls, field.covered = [], {}
+            field.rolls, field.covered, field.strides = [], {}, {}
         opening = field.stage in ("break", "choose")
         self._run(field, dice)
         field.round = Round(edges=field.round.edges) if field.round.edges else _NO_ROUND
@@ -279,7 +280,9 @@ class Race(Chase):
             rolls, moments = (*self.last_rolls, *field.rolls), (*self.moments, *field.events)
             return scene.but(last_rolls=rolls, moments=moments[-_MOMENTS_KEPT:])
         moments = tuple(field.events[-_MOMENTS_KEPT:])
-        return scene.but(stretch=stretch, covered=field.covered, moments=moments)
+        return scene.but(
+            stretch=stretch, covered=field.covered, strides=field.strides, moments=moments
+        )
 
     def _called(self, party: Party, result: Ruling) -> Self:
         field = self.field(party)
