@@ -125,6 +125,7 @@ class Scene(Value):
     beside: ClassVar[bool] = False  # it can run during the channel's own scene
     once_a_card: ClassVar[bool] = False  # a second press of the button that starts it is refused
     can_wait: ClassVar[bool] = False  # it goes on hold for a scene of another kind
+    takes_up_fights: ClassVar[bool] = False  # that a scene which paused it ends in
     afresh: ClassVar[bool] = False  # it takes no foes, place or stakes from the last scene
     actions: ClassVar[TypeAdapter[Any]]
     events: ClassVar[TypeAdapter[Any]]

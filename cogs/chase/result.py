@@ -66,9 +66,9 @@ def blocks(stage: Stage[Any], questions: Sequence[Block]) -> tuple[list[Block], 
         story,
     ]
     changes = sheet_changes(scene.changes, scene.settings) if scene.changes else None
-    fight = [Button("Roll initiative", stage.onward(Route.FIGHT), "primary")]
-    resumes = scene.interrupting and not scene.from_battle  # an encounter goes on by itself
-    fight *= scene.ends_in_a_fight and not resumes
+    fight = [
+        Button("Roll initiative", stage.onward(Route.FIGHT), "primary")
+    ] * scene.needs_an_encounter
     return [*top, Divider(), fates(scene)], [
         Divider(),
         changes,

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from pydantic import Field, TypeAdapter
+from pydantic import AliasChoices, Field, TypeAdapter
 
 from bot.rules import names, vote
 from bot.rules.abilities import Ability
@@ -69,7 +69,10 @@ class Chase(Rolling):
     quotes: tuple[Quote, ...] = ()
     fates: tuple[Fate, ...] = ()
     gone_before: tuple[int, ...] = ()  # in the chase that this one grew out of
-    from_battle: bool = False  # which, unlike an encounter, cannot take up a fight that it ends in
+    # The scene that it paused cannot take up a fight. Format 1 has the other name.
+    fights_apart: bool = Field(
+        default=False, validation_alias=AliasChoices("fights_apart", "from_battle")
+    )
     ending: Ending | None = None
 
     @property
@@ -109,10 +112,15 @@ class Chase(Rolling):
     def ends_in_a_fight(self) -> bool:
         return bool(self.ending) and any(fate.end.starts_a_fight for fate in self.fates)
 
+    @property
+    def needs_an_encounter(self) -> bool:
+        """Say whether it ends in a fight that no paused scene takes up."""
+        return self.ends_in_a_fight and (self.fights_apart or not self.interrupting)
+
     @classmethod
     def carried_over(cls, before: Scene) -> dict[str, object]:
-        battle = {"from_battle": True} if before.kind == "battle" else {}
-        return super().carried_over(before) | battle
+        apart = {"fights_apart": True} if before.can_wait and not before.takes_up_fights else {}
+        return super().carried_over(before) | apart
 
     @remembered
     def still_in(self, party: Party) -> tuple[Character, ...]:

@@ -156,7 +156,7 @@ class Sprint(Race):
             left_out=(*self.left_out, *(fate.character for fate in self.fates)),
             course=course,
             interrupting=self.interrupting,
-            from_battle=self.from_battle,
+            fights_apart=self.fights_apart,
             gone_before=tuple(fate.character for fate in self.fates if fate.end.away),
         )
         return self.but(ending=Ending(result="overland", why=Why.CALLED), handover=overland)

@@ -50,6 +50,7 @@ class Encounter(Framing):
     kind: ClassVar[str] = "encounter"
     once_a_card: ClassVar[bool] = True
     can_wait: ClassVar[bool] = True
+    takes_up_fights: ClassVar[bool] = True
     actions: ClassVar[TypeAdapter[Any]] = reader_of(EncounterAction)
     events: ClassVar[TypeAdapter[Any]] = reader_of(EncounterEvent)
 

@@ -3,9 +3,15 @@
 import pytest
 
 from bot.bestiary import bestiary
-from bot.rules.chase.footrace import Ground
+from bot.rules.battle.scene import Battle
+from bot.rules.chase.actions import CallIt
+from bot.rules.chase.course import Course
+from bot.rules.chase.footrace import Footrace, Ground
 from bot.rules.chase.setting_out import footing, staying_in_the_melee
-from tests.rules.chase.play import plain_party
+from bot.rules.encounter.scene import Encounter
+from bot.rules.scene import Situation
+from bot.rules.settings import Settings
+from tests.rules.chase.play import Play, plain_party
 from tests.rules.table import GM, player
 
 
@@ -32,3 +38,14 @@ def test_a_mount_makes_a_race_ridden_and_a_ridden_race_has_a_mount(given, ground
 )
 def test_a_player_breaks_away_alone(actor, fleeing, staying):
     assert staying_in_the_melee(plain_party(3), actor, fleeing=fleeing) == staying
+
+
+@pytest.mark.parametrize(("paused", "needs"), [(None, True), (Encounter, False), (Battle, True)])
+def test_a_catch_needs_an_encounter_unless_the_paused_scene_takes_it_up(paused, needs):
+    options = {}
+    if paused:
+        before = paused(settings=Settings(), situation=Situation(), seed=0)
+        options = Footrace.carried_over(before) | {"interrupting": True}
+    play = Play(Footrace, plain_party(1), course=Course(gap=30), **options)
+    assert not play.scene.needs_an_encounter
+    assert play.do(CallIt(result="caught")).scene.needs_an_encounter is needs
