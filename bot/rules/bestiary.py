@@ -13,6 +13,8 @@ MAX_TYPED = 200
 MAX_KINDS = 6
 MAX_FOE_NAME = 32
 
+_MOST_SUGGESTED_FOR = 10  # so that a list of single letters still fits in one message
+
 _SPELLINGS = {"armour": "armor", "grey": "gray", "spectre": "specter", "sabre": "saber"}
 
 
@@ -24,6 +26,7 @@ class FoeReason(Reason):
         " Or add a CR to use it anyway: {typed} CR 2."
     )
     UNKNOWN = "“{typed}” is not in the SRD bestiary. Add a CR to use it anyway: {typed} CR 2."
+    SEVERAL = "I can't place {count} of those. {each} Add a CR to use a name anyway: {first} CR 2."
 
 
 class Bestiary:
@@ -63,8 +66,8 @@ class Bestiary:
     def read(self, text: str) -> tuple[Foes, ...]:
         """Read "4 goblins and a wolf", "goblin x4, 2 Wolves", "3 CR ½" or "Grukk CR 3"."""
         groups: dict[tuple[str, str], Foes] = {}
-        for listed in read_list(names.tidy(text, "list of foes", MAX_TYPED)):
-            foes = self._foes(listed)
+        typed = read_list(names.tidy(text, "list of foes", MAX_TYPED))
+        for listed, foes in zip(typed, self._all(typed), strict=True):
             kind = foes.creature.name, foes.creature.cr
             if earlier := groups.get(kind):
                 both = earlier.count and foes.count and earlier.count + foes.count
@@ -80,7 +83,7 @@ class Bestiary:
 
     def read_apart(self, text: str) -> list[Foes]:
         """Read a list whose groups stay as they were typed, such as an army's units."""
-        return [self._foes(each) for each in read_list(names.tidy(text, "list", MAX_TYPED))]
+        return self._all(read_list(names.tidy(text, "list", MAX_TYPED)))
 
     def knows(self, name: str) -> bool:
         return self._exact(name) is not None
@@ -104,6 +107,20 @@ class Bestiary:
             before + (plural(option) if many else option)
             for option in dict.fromkeys([exact.name, *found] if exact else found)
         ]
+
+    def _all(self, typed: Sequence[Listed]) -> list[Foes]:
+        """Look up every name before refusing any, so that one retyping can mend them all."""
+        found, mistyped = [], dict[str, BadInput]()
+        for listed in typed:
+            try:
+                found.append(self._foes(listed))
+            except BadInput as refusal:
+                if "typed" not in refusal.facts:
+                    raise
+                mistyped.setdefault(names.key(listed.name), refusal)
+        if mistyped:
+            raise _as_one(list(mistyped.values()))
+        return found
 
     def _foes(self, listed: Listed) -> Foes:
         if listed.cr is None:
@@ -146,6 +163,22 @@ class Bestiary:
         if near := names.resembling(name, self._listed) or names.near_misses(name, self._listed):
             raise BadInput(FoeReason.NEAR_MISS, typed=name, options=names.options(near))
         raise BadInput(FoeReason.UNKNOWN, typed=name)
+
+
+def _as_one(refusals: Sequence[BadInput]) -> BadInput:
+    if len(refusals) == 1:
+        return refusals[0]
+    each, rest = list[str](), list[str]()
+    for refusal in refusals:
+        name, options = f"“{refusal.facts['typed']}”", refusal.facts.get("options")
+        if options and len(each) < _MOST_SUGGESTED_FOR:
+            each.append(f"For {name}, did you mean {options}?")
+        else:
+            rest.append(name)
+    if rest:
+        each.append(f"{names.listed(rest)} {'are' if rest[1:] else 'is'} not in the SRD bestiary.")
+    first = refusals[0].facts["typed"]
+    return BadInput(FoeReason.SEVERAL, count=len(refusals), each=" ".join(each), first=first)
 
 
 def _homemade(listed: Listed, cr: str) -> Foes:

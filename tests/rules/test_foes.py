@@ -152,3 +152,22 @@ def test_any_text_gives_foes_or_a_refusal_and_never_breaks_autocomplete(typed):
     assert all(bestiary("2014").complete(typed))
     with suppress(BadInput):
         assert 1 <= sum(count or 1 for count, _, _ in read(typed)) <= 200
+
+
+@pytest.mark.parametrize("reader", ["read", "read_apart"])
+def test_every_mistyped_name_is_reported_at_once(reader):
+    with pytest.raises(BadInput) as refused:
+        getattr(bestiary("2014"), reader)("2 owlbaer, a wolf, xyzzy, a basilsk, Owlbaer, qqq")
+    assert str(refused.value) == (
+        "I can't place 4 of those. For “owlbaer”, did you mean Owlbear?"
+        " For “basilsk”, did you mean Basilisk? “xyzzy” and “qqq” are not in the SRD bestiary."
+        " Add a CR to use a name anyway: owlbaer CR 2."
+    )
+
+
+def test_a_list_of_nothing_but_mistakes_fits_in_a_message():
+    typed = [start + end for start in "bdgsw" for end in ["", *"aehilory"]]
+    with pytest.raises(BadInput) as refused:
+        read(",".join(typed))
+    assert all(f"“{name}”" in str(refused.value) for name in typed)
+    assert len(str(refused.value)) < 3000
