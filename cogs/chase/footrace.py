@@ -101,7 +101,8 @@ class FootraceView(SprintView[Footrace]):
             return super().controls(stage, gm)
         distraction = Button("Distraction or hazard", stage.ask(DISTRACT))
         missile = Button("Missile hit", stage.ask(HIT))
-        return [missile, *[distraction] * scene.allows(stage.party, gm, Distract())]
+        hazards = [distraction] * scene.allows(stage.party, gm, Distract())
+        return [missile, *hazards, *super().controls(stage, gm)]
 
     def changes(self, stage: Stage[Footrace]) -> list[tuple[str, Action]]:
         hiding = [

@@ -1,12 +1,12 @@
 """What the cards of the chases by distance share: the track, the gap, the odds and tiring."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar, TypeVar
 
 from bot.rules.character import Party
-from bot.rules.chase.actions import CallIt, OrderFoes
+from bot.rules.chase.actions import CallIt, OrderFoes, SetGap
 from bot.rules.chase.dash import Dash
 from bot.rules.chase.estimate import Estimate, estimate
 from bot.rules.chase.events import Twist
@@ -17,10 +17,10 @@ from bot.rules.chase.race import Race
 from bot.rules.d20 import Check
 from bot.rules.names import listed
 from bot.rules.rolls.round import Rolled
-from bot.rules.scene import Action
+from bot.rules.scene import Action, Actor
 from bot.table.dice import SeededDice
 from bot.ui import rolling
-from bot.ui.card import Block, Button, Image
+from bot.ui.card import Block, Button, Card, Form, Image, TextField
 from bot.ui.conditions import rest_buttons
 from bot.ui.scenery import Summons, small
 from bot.ui.stage import Stage
@@ -30,6 +30,8 @@ from cogs.chase.track import Token, Track, draw
 from cogs.chase.view import ChaseView
 
 R = TypeVar("R", bound=Race)
+
+GAP = "gap"
 
 _MOMENTS_SHOWN = 8
 _FOR_THE_GM = {"undecided": "call the chase.", "attacks": "did the opportunity attacks hit?"}
@@ -164,6 +166,20 @@ class RaceView(ChaseView[R]):
         undecided = f", and {about(chance.undecided)} that it stays undecided"
         rest = aim + " if all keep going" + undecided * (chance.undecided >= 0.075)
         return md("Odds: **{wins}** {rest}.", wins=about(chance.wins), rest=rest)
+
+    def controls(self, stage: Stage[R], gm: Actor) -> list[Button]:
+        correct = Button("Correct the gap", stage.ask(GAP))
+        return [correct] * stage.scene.allows(stage.party, gm, SetGap())
+
+    def ask(self, stage: Stage[R], actor: Actor, values: Mapping[str, str]) -> Form | Card:
+        if GAP not in (values.get("for"), values.get("do")):
+            return super().ask(stage, actor, values)
+        scene = stage.scene
+        scene.guard(stage.party, actor, SetGap())
+        label = f"The gap, now {result.length(scene, scene.field(stage.party).gap)}"
+        note = "From the leading pursuer to the last of the quarry. The pursuers are moved to fit."
+        gap = TextField(GAP, label, 20, "", note, required=True)
+        return Form("Correct the gap", stage.submit(SetGap()), [gap])
 
     def changes(self, stage: Stage[R]) -> list[tuple[str, Action]]:
         this = f"This {self.beat(stage.scene)}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.rules.chase.outcome import End, Fate
-from bot.rules.chase.overland import Overland
+from bot.rules.chase.race import Race
 from bot.rules.chase.scene import Chase
 from bot.rules.names import listed
 from bot.ui.address import Route
@@ -13,7 +13,7 @@ from bot.ui.roster import sheet_changes, toll
 from bot.ui.scenery import heading
 from bot.ui.stage import Recap, Stage
 from bot.ui.text import Markdown, counted, join, lines, md
-from cogs.chase import narration
+from cogs.chase import narration, wording
 
 _TITLES = {
     (True, "escaped"): "The party gets clear",
@@ -134,9 +134,7 @@ def fates(scene: Chase) -> Markdown:
 
 
 def length(scene: Chase, distance: int) -> str:
-    if not isinstance(scene, Overland):
-        return f"{distance} ft"
-    return f"{distance} {'furlong' if scene.leg == 'hour' else 'mile'}{'s' * (distance != 1)}"
+    return wording.distance(distance, scene.unit if isinstance(scene, Race) else "ft")
 
 
 def _names(there: Sequence[Fate]) -> str:

@@ -88,6 +88,7 @@ _TWISTS = {
     Twist.HIDING: "Hiding is allowed.",
     Twist.NO_HIDING: "There is nowhere to hide.",
     Twist.COVER: "The cover is now {detail}.",
+    Twist.GAP: "The GM corrected the gap to {distance}.",
     Twist.CUT_LOOSE: "{name} may be left behind.",
     Twist.LEFT_BEHIND: "{name} fell out of the chase.",
     Twist.BLOCKED: "{name} met an obstacle, and covered nothing.",
@@ -106,6 +107,10 @@ _TWISTS = {
 }
 
 
+def distance(amount: int, unit: str) -> str:
+    return f"{amount} {unit}{'s' * (amount != 1 and unit != 'ft')}"
+
+
 def happened(event: Happened) -> Markdown:
     if event.bled and (bled := wounds.recount(event.bled)):
         return bled
@@ -115,6 +120,7 @@ def happened(event: Happened) -> Markdown:
         name=event.name.replace("The ", "the ", 1) if inside and event.foe else event.name,
         amount=event.amount,
         detail=detail,
+        distance=distance(event.amount, detail),
         aside=md(" ({detail})", detail=detail) if detail else "",
         ruling=RULINGS.get(detail, ""),
         plan=FOE_PLANS.get(detail, ""),

@@ -526,3 +526,19 @@ async def test_a_stride_is_explained_as_it_was_run(game, dice):
     await game.ash.press("Roll")
     await game.gm.type("party edit", character="Ash", speed=50)
     assert "Ash covered 40 ft: speed 30, plus" in game.card.text
+
+
+async def test_the_gm_corrects_a_gap_and_can_undo_that(game, dice):
+    await game.campaign({"Ash": "10"})
+    await start(game, "footrace", "CR 1")
+    dice.load(15, 10)
+    await game.ash.press("Roll")
+    await game.behind_the_screen("Correct the gap")
+    assert "whole number from 1" in (await game.gm.submit(gap="far")).private
+    await game.gm.press("Try again")
+    await game.gm.submit(gap="50 ft")
+    assert "from 30 to 35 ft. The GM corrected the gap to 50 ft." in game.card.text
+    assert "**Gap: 50 ft.**" in game.card.text
+    await game.gm.press("Undo")
+    assert "**Gap: 35 ft.**" in game.card.text
+    assert "corrected" not in game.card.text

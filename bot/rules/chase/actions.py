@@ -101,6 +101,11 @@ class SetCover(Action):
     cover: Cover
 
 
+class SetGap(Action):
+    do: Literal["gap"] = "gap"
+    gap: str = ""
+
+
 class CutLoose(Action):
     do: Literal["cut"] = "cut"
     character: int
@@ -125,6 +130,7 @@ ChaseAction = Annotated[
     | OrderFoes
     | AllowHiding
     | SetCover
+    | SetGap
     | CutLoose,
     Field(discriminator="do"),
 ]

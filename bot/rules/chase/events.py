@@ -55,6 +55,7 @@ class Twist(StrEnum):
     HIDING = "hiding"
     NO_HIDING = "no_hiding"
     COVER = "cover"
+    GAP = "gap"
     CUT_LOOSE = "cut_loose"
     LEFT_BEHIND = "left_behind"
     BLOCKED = "blocked"

@@ -42,6 +42,10 @@ class Overland(CuttingLoose):
         return 2 * self.course.gap if escape_at is None else escape_at or None
 
     @property
+    def unit(self) -> str:
+        return "furlong" if self.leg == "hour" else "mile"
+
+    @property
     def foe_plans(self) -> tuple[str, ...]:
         return (PRESS_ON, REST if self.leg == "hour" else NIGHT)
 
@@ -112,6 +116,11 @@ class Overland(CuttingLoose):
     def _entrants(self, cast: Sequence[Character]) -> Sequence[Character]:
         # A fleeing side keeps together, so its fallen need no carrier of their own.
         return cast if self.fleeing else self.runners(cast)
+
+    def _at_gap(self, party: Party, gap: int) -> Self:
+        """Before the first leg it is the start that was wrong, which the escape is worked from."""
+        scene = super()._at_gap(party, gap)
+        return scene.but(course=self.course.but(gap=gap)) if self.beat == 1 else scene
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         return (

@@ -6,9 +6,10 @@ from typing import ClassVar, Self
 
 import pydantic
 
+from bot.rules import entry
 from bot.rules.character import Character, Party
-from bot.rules.chase.actions import OrderFoes, Ruling
-from bot.rules.chase.course import Course
+from bot.rules.chase.actions import OrderFoes, Ruling, SetGap
+from bot.rules.chase.course import MAX_DISTANCE, Course
 from bot.rules.chase.events import Happened, Stretch, Twist
 from bot.rules.chase.field import Due, Field, Mark, Orders, Racer, Stage, Stride
 from bot.rules.chase.outcome import End, Why
@@ -18,6 +19,7 @@ from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import RuleOnDeath
 from bot.rules.rolls.round import Call, Round
+from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import Action, Actor, Step, Terrain
 
 _MOMENTS_KEPT = 24
@@ -50,6 +52,11 @@ class Race(Chase):
     @abstractmethod
     def escape_at(self) -> int | None:
         """Give the gap at which the quarry escapes, if there is one."""
+
+    @property
+    @abstractmethod
+    def unit(self) -> str:
+        """Name what the gap is measured in."""
 
     @property
     @abstractmethod
@@ -178,6 +185,10 @@ class Race(Chase):
                 actor.must_be_gm()
                 others = [p for p in self.foe_plans if p != (self.orders.foes or self.foe_plans[0])]
                 self.require(self.stage == "run" and action.plan in others)
+            case SetGap():
+                actor.must_be_gm()
+                self.require(self.stage in ("run", "hide", "undecided"))
+                self.require(bool(self.field(party).party))
             case _:
                 super()._guard(party, actor, action)
 
@@ -186,11 +197,27 @@ class Race(Chase):
             case OrderFoes():
                 ordered = Happened(what=Twist.ORDERED, detail=action.plan)
                 return Step(self.but(orders=self.orders.but(foes=action.plan)), party, (ordered,))
+            case SetGap():
+                units = "ft|feet" if self.unit == "ft" else f"{self.unit}s?"
+                gap = entry.number(action.gap, "gap", 1, MAX_DISTANCE, unit=units)
+                corrected = Happened(what=Twist.GAP, amount=gap, detail=self.unit)
+                moments = [*(m for m in self.moments if m.what is not Twist.GAP), corrected]
+                return Step(self._at_gap(party, gap).but(moments=moments), party, (corrected,))
             case RuleOnDeath() if action.character in self.track:
                 spent = {action.character: self.track[action.character].but(stopped=True)}
                 scene = self.but(track=self.track | spent)
                 return super(Race, scene)._apply(party, actor, action, dice)
         return super()._apply(party, actor, action, dice)
+
+    def _at_gap(self, party: Party, gap: int) -> Self:
+        """Move all the pursuers alike, so that the quarry is as far from shelter as it was."""
+        field = self.field(party)
+        if not (closer := min(racer.at for racer in field.quarry) - field.lead - gap):
+            raise Refusal(RoundReason.AS_IT_IS)
+        moved = {
+            racer.id: self.track[racer.id].but(at=racer.at + closer) for racer in field.pursuers
+        }
+        return self.but(track=self.track | moved)
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         field = self.field(party)

@@ -48,6 +48,10 @@ class Sprint(Race):
         """Make a runner's rolls, and apply them."""
 
     @property
+    def unit(self) -> str:
+        return "ft"
+
+    @property
     def cover(self) -> Cover:
         return self.course.cover or Cover.of(self.situation.terrain)
 

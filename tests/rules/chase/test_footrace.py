@@ -15,11 +15,13 @@ from bot.rules.chase.actions import (
     OrderFoes,
     RunOn,
     SetCover,
+    SetGap,
 )
 from bot.rules.chase.course import Course, CourseReason
 from bot.rules.chase.footrace import Footrace
 from bot.rules.chase.race import RaceReason
 from bot.rules.chase.scene import ChaseReason
+from bot.rules.entry import EntryReason
 from bot.rules.rolls.actions import Grant, RollMine, RollOne, RuleOnDeath, SecondChance
 from bot.rules.rolls.scene import RoundReason
 from bot.rules.scene import SceneReason
@@ -453,3 +455,25 @@ def test_a_fallen_pursuer_keeps_no_watch(face, ending):
     # B's passive Perception of 14 goes down with them, which leaves A's 10.
     play = race(party_of(A={}, B={"skills": "Perception +4"}), fleeing=False).edit("B", hp=0)
     assert play.do(OrderFoes(plan="hide")).roll(5, face).ending == ending
+
+
+@pytest.mark.parametrize(("fleeing", "then"), [(True, 50 + 35 - 40), (False, 50 + 40 - 45)])
+def test_a_corrected_gap_moves_the_pursuers_and_keeps_the_rolls(fleeing, then):
+    play = race(plain_party(2), fleeing=fleeing, shelter=200).do(stride(), 5)
+    assert play.do(SetGap(gap="50 feet")).gap == 50
+    assert play.scene.to_shelter(play.scene.field(play.party)) == 200
+    assert play.roll(15, 10).gap == then
+
+
+def test_only_the_gm_corrects_the_gap_and_only_to_another_that_is_open():
+    play = race()
+    assert refusal(play.do, SetGap(gap="5"), by=player(1)) is SceneReason.GM_ONLY
+    assert refusal(play.do, SetGap(gap="30")) is RoundReason.AS_IT_IS
+    for typed in ("0", "", "10001", "2 miles"):
+        assert refusal(play.do, SetGap(gap=typed)) is EntryReason.NUMBER
+    assert refusal(breakaway().do, SetGap(gap="5")) is SceneReason.NOT_NOW
+
+
+def test_a_gap_corrected_past_the_escape_must_be_kept_to_the_end_of_the_round():
+    play = race(escape_at=60).do(SetGap(gap="65"))
+    assert (play.ending, play.roll(5, 15).ending, play.gap) == (None, None, 55)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.chase.actions import CallIt, CastVote, CutLoose, OrderFoes
+from bot.rules.chase.actions import CallIt, CastVote, CutLoose, OrderFoes, SetGap
 from bot.rules.chase.course import Course
 from bot.rules.chase.overland import LEG, Overland
 from bot.rules.d20 import signed
@@ -197,3 +197,10 @@ def test_a_bonus_to_checks_counts_only_if_the_whole_side_has_it(bards, modifier)
 def test_a_vote_split_between_marching_and_running_on_marches_one_leg(other, plan):
     play = overland(plain_party(3)).do(CastVote(poll=LEG, choice="run_on"), by=player(1))
     assert play.do(CastVote(poll=LEG, choice=other), by=player(2)).scene.plan == plan
+
+
+def test_a_gap_corrected_before_the_first_leg_is_the_start():
+    play = overland(gap=200).do(SetGap(gap="20 furlongs"))
+    assert (play.gap, play.scene.escape_at) == (20, 40)
+    press_on(play, 10, 10).do(SetGap(gap="8"))
+    assert (play.gap, play.scene.escape_at) == (8, 40)
