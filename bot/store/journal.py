@@ -19,6 +19,7 @@ class Before(Value):
     scene: dict[str, JsonValue]
     # Each changed character as it was, and as the step left it.
     characters: tuple[tuple[Character, Character], ...]
+    present: tuple[int, ...] | None = None  # who was at the table
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,13 @@ class Was:
 
     scene: Scene
     characters: tuple[tuple[Character, Character], ...]
+    present: list[int] | None = None
 
     @property
     def stored(self) -> str:
         pairs = (f"[{a.model_dump_json()},{b.model_dump_json()}]" for a, b in self.characters)
-        return f'{{"scene":{state_of(self.scene)},"characters":[{",".join(pairs)}]}}'
+        rest = f'"characters":[{",".join(pairs)}],"present":{self.present or "null"}'
+        return f'{{"scene":{state_of(self.scene)},{rest}}}'
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,7 @@ async def commit_step(
     before = journal.Was(
         scene=record.scene,
         characters=tuple((old, new) for old, new in changed if old != new),
+        present=[character.id for character in seat.party.present],
     )
     after = advanced(record, step.scene)
     outdated = await commit_scene(rows, caller, seat, after, step, before)

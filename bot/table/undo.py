@@ -48,8 +48,8 @@ async def undo_last(
     if entry is None:
         raise Refusal(UndoReason.NOTHING)
     party = await _restored(rows, seat, record, entry.before)
+    scene = _as_it_was(record.scene, party, entry.before)
     # People may have joined or left since, so the old state has to catch up.
-    scene = record.scene.model_validate(entry.before.scene)
     step = Step(scene, party).settled()
     if step.scene.over and not scene.over:
         raise Refusal(UndoReason.PARTY_GONE)
@@ -57,6 +57,17 @@ async def undo_last(
     await journal.strike(rows, record, entry.revision)
     outdated = await commit_scene(rows, caller, seat, _wound_back(record, step.scene), step)
     return Played(record.scene, entry.events, [*outdated, *paused], by_gm=True)
+
+
+def _as_it_was(now: Scene, party: Party, before: journal.Before) -> Scene:
+    """Keep out whoever arrived after the scene ended, however many steps are then undone."""
+    scene = now.model_validate(before.scene)
+    if before.present is None or scene.over:
+        return scene
+    since = [c.id for c in party.present if c.id not in (*before.present, *scene.left_out)]
+    return scene.but(
+        left_out=(*scene.left_out, *(c for c in since if now.over or c in now.left_out))
+    )
 
 
 def _resumes(entry: journal.Undoable | None) -> bool:

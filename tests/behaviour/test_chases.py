@@ -542,3 +542,23 @@ async def test_the_gm_corrects_a_gap_and_can_undo_that(game, dice):
     await game.gm.press("Undo")
     assert "**Gap: 35 ft.**" in game.card.text
     assert "corrected" not in game.card.text
+
+
+@pytest.mark.parametrize("ending", [("End scene",), ("Change the chase", "Call it")])
+async def test_reopening_a_chase_leaves_out_whoever_arrived_after_it(game, ending):
+    async def running():
+        return [c.name for c in (await game.scene()).cast(await game.party())]
+
+    await game.campaign({"Ash": "10", "Bo": "10"})
+    await game.bo.type("party away")
+    await start(game, "footrace", "CR 1")
+    await game.behind_the_screen("Change the chase", "Allow hiding, in place of running")
+    await game.gm.type("party add", name="Midway", level=1, hp="5")
+    await game.behind_the_screen(*ending)
+    await game.gm.type("party add", name="Late", level=1, hp="5")
+    await game.bo.type("party away", back=True)
+    for _ in range(2):
+        await game.gm.type("scene undo")
+        assert await running() == ["Ash", "Midway"]
+    await game.behind_the_screen("Bring back", "Late")
+    assert await running() == ["Ash", "Midway", "Late"]
