@@ -35,8 +35,7 @@ class RestView(AsideView[Resting]):
 
     def heading(self, stage: Stage[Resting]) -> Markdown:
         scene = stage.scene
-        away = scene.away if scene.done else [c.id for c in stage.party.where(lambda c: c.away)]
-        cast = scene.cast(stage.party)
+        away, cast = scene.missing(stage.party), scene.sleepers(stage.party)
         out = stage.party.where(lambda c: c.id in scene.left_out or c.id in away)
         # Once it is over, naming who did not rest stays true whoever joins later.
         some = (

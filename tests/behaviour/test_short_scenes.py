@@ -428,7 +428,7 @@ async def test_a_long_rest_offers_full_hp_to_those_who_took_it(runners):
     await gm.type("exhaustion rest", kind="short")
     assert runners.card.labels == ["Correct HP", "GM"]
     await runners.esk.type("party away")
-    await gm.type("exhaustion rest", kind="long")
+    await gm.type("exhaustion rest", kind="long", who="everyone but Della")
     await runners.esk.type("party away", back=True)
     rested = await runners.party()
     assert "Only a GM" in (await runners.esk.press("Everyone to full HP")).private
@@ -490,7 +490,9 @@ async def test_a_rest_says_who_has_eaten_and_who_was_away(runners):
     await runners.corin.press("Eat and drink")
     assert "**Corin** has had 1 water and 1 food" in runners.card.text
     await runners.esk.press("Go without")
-    assert "All but Della" in runners.card.text
+    assert "The whole party" in runners.card.text
+    await runners.gm.type("exhaustion rest", kind="short", who="everyone but Esk")
+    assert "All but Della and Esk" in runners.card.text
 
 
 async def test_twenty_long_names_fit_however_drunk_or_tired(game):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules import entry
 from bot.rules.aside import duration
-from bot.rules.aside.actions import Answer, Force, Wait
+from bot.rules.aside.actions import Answer, Force, Heal, Wait
 from bot.rules.aside.drinking import Drinking
 from bot.rules.aside.exertion import Exertion, ExertionReason, under
 from bot.rules.aside.fear_save import FearReason, FearSave
@@ -318,3 +318,17 @@ def test_a_meal_is_all_that_is_owed_unless_it_names_a_portion(water, food, left)
     hungry = plain_party(1).get(1).but(stamina=Stamina(water_owed=3, food_owed=3))
     fed = entry.amend(hungry, meal(water, food)).stamina
     assert (fed.water_owed, fed.food_owed) == left
+
+
+@pytest.mark.parametrize(
+    ("left_out", "level", "after"),
+    [((), 2, (1, 0, 9)), ((2,), 2, (2, 1, 3)), ((), 6, (6, 1, 3))],
+    ids=["the whole party", "only some", "at death's door"],
+)
+def test_someone_away_shares_a_rest_for_the_whole_party(left_out, level, after):
+    party = party_of(A="3/9", B={}, C="3/9")
+    spent = Stamina(exhaustion=level, water_owed=1)
+    party = party.having(party.get(3).but(away=True, stamina=spent))
+    away = Play(Resting, party, rest="long", left_out=left_out).do(GoOn()).do(Heal())["C"]
+    assert (away.stamina.exhaustion, away.stamina.water_owed, away.hp) == after
+    assert away.stamina.hungry_days == 0

@@ -8,6 +8,7 @@ from bot.rules.aside.scene import Aside
 from bot.rules.character import Character, Party
 from bot.rules.dice import Dice
 from bot.rules.entry import MAX_COUNT, Entry
+from bot.rules.exhaustion import DEADLY
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.rolls.actions import GoOn
 from bot.rules.scene import Action, Actor, Step
@@ -23,13 +24,25 @@ class Resting(Aside):
     tiring: ClassVar[bool] = True  # so that nobody sleeps off the deadly level unasked
 
     rest: Rest
-    away: tuple[int, ...] = ()  # when it was taken
+    away: tuple[int, ...] = ()  # and so missed it
     healed: bool = False
 
     def asked(self, party: Party) -> Sequence[Character]:
         """Ask whoever owes water or food before a long rest, which would count a day of hunger."""
         owing = [c for c in self.cast(party) if c.stamina.water_owed or c.stamina.food_owed]
         return owing if self.rest == "long" else ()
+
+    def missing(self, party: Party) -> tuple[int, ...]:
+        """List who is away and gets nothing. A rest for the whole party is theirs as well."""
+        if self.done:
+            return self.away
+        away = party.where(lambda character: character.away and not character.dead)
+        # The GM cannot be asked about the deadly level of someone who is not in the scene.
+        return tuple(c.id for c in away if self.left_out or c.stamina.exhaustion == DEADLY)
+
+    def sleepers(self, party: Party) -> tuple[Character, ...]:
+        out = (*self.left_out, *self.missing(party))
+        return party.where(lambda character: not (character.dead or character.id in out))
 
     def unprompted(self, party: Party) -> Action | None:
         return GoOn() if self.ready(party) else None
@@ -39,7 +52,7 @@ class Resting(Aside):
 
     def _mended(self, party: Party) -> list[Character]:
         """Give everyone whom a night's healing would change, as it would leave them."""
-        sleepers = (c for c in self.cast(party) if c.id not in self.away)
+        sleepers = self.sleepers(party)
         return [new for c in sleepers if (new := c.healed(self.settings).but(temp_hp=0)) != c]
 
     def _guard(self, party: Party, actor: Actor, action: Action) -> None:
@@ -61,12 +74,11 @@ class Resting(Aside):
 
     def _close_round(self, party: Party, dice: Dice) -> Step[Self]:
         changed = party
-        for character in self.cast(party):
+        for character in self.sleepers(party):
             fed = character.but(stamina=character.stamina.fed())
-            sleeper = fed if self.answers.get(character.id) else character
+            sleeper = fed if self.answers.get(character.id, character.away) else character
             changed = changed.having(sleeper.rested(self.rest))
-        away = [c.id for c in party.characters if c.away and not c.dead]
-        return self._concluded(party, changed, away=away)
+        return self._concluded(party, changed, away=self.missing(party))
 
 
 def meal(water: int | None, food: int | None) -> Entry:
