@@ -1,6 +1,8 @@
 """Named bundles of settings, for a GM who would rather not choose each rule."""
 
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self, get_args
 
 from bot.rules.settings import Settings
 
@@ -43,6 +45,36 @@ _BUNDLES = {
         casualties="on",
     ),
 }
+
+
+_CHOICES = {key: get_args(field.annotation) for key, field in Settings.model_fields.items()}
+_KEPT = "-"
+
+
+@dataclass(frozen=True)
+class Former:
+    """The settings that a preset changed, as they were."""
+
+    choices: dict[str, str]
+
+    @classmethod
+    def between(cls, was: Settings, now: Settings) -> Self:
+        return cls({key: choice for key, choice in was if choice != getattr(now, key)})
+
+    @classmethod
+    def read(cls, code: str) -> Self:
+        marks = zip(_CHOICES.items(), code, strict=True)
+        return cls({key: dict(enumerate(of))[int(n)] for (key, of), n in marks if n != _KEPT})
+
+    @property
+    def code(self) -> str:
+        """Spell it with a character for each setting, as a button has no room for their names."""
+        marks = {key: str(_CHOICES[key].index(choice)) for key, choice in self.choices.items()}
+        return "".join(marks.get(key, _KEPT) for key in _CHOICES)
+
+    def applied_to(self, settings: Settings) -> Settings:
+        kept = {key: choice for key, choice in self.choices.items() if key not in _LEFT_ALONE}
+        return settings.but(**kept)
 
 
 def matching(settings: Settings) -> Preset | None:

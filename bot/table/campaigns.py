@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rules import names
-from bot.rules.presets import Preset
+from bot.rules.presets import Former, Preset
 from bot.rules.refusal import BadInput, Reason, Refusal
 from bot.rules.settings import Edition, Settings
 from bot.store import campaigns, deadlines, history, journal, scenes
@@ -140,8 +140,8 @@ class Campaigns:
                 await scenes.outdate(rows, retimed)
             return await _save(rows, caller, seat.campaign.but(settings=settings)), retimed
 
-    async def adopt(self, caller: Caller, preset: Preset) -> tuple[Campaign, Settings]:
-        """Apply a preset, and give the settings as they were."""
+    async def adopt(self, caller: Caller, preset: Preset | Former) -> tuple[Campaign, Settings]:
+        """Apply a preset or take one back, and give the settings as they were."""
         async with changing(self._database, caller) as rows:
             seat = await take_seat(rows, caller)
             seat.actor.must_be_gm()

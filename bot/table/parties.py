@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from bot.rules import cast, entry, names
 from bot.rules.character import Character, Party
@@ -99,6 +100,16 @@ class Parties:
             for character in edited:
                 party = party.having(character)
             return edited, (await _commit(rows, caller, seat, party, edited[0])).outdated
+
+    async def edit_each(
+        self, caller: Caller, typed: Mapping[int, Entry]
+    ) -> tuple[list[Character], list[int]]:
+        """Give several characters, by ID, an edit each."""
+        async with changing(self._database, caller) as rows:
+            seat = await take_seat(rows, caller)
+            edited = [entry.amend(own(seat, which), edit) for which, edit in typed.items()]
+            party = reduce(Party.having, edited, seat.party)
+            return edited, (await _commit_all(rows, caller, seat, party))[1]
 
     async def hand_out(self, caller: Caller, players: Mapping[int, int]) -> tuple[Seat, list[int]]:
         """Give characters, by ID, to players."""

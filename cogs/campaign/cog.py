@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.rules import names
-from bot.rules.presets import Preset
+from bot.rules.presets import Former, Preset
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.settings import Edition
 from bot.table.campaigns import MAX_CAMPAIGN_NAME
@@ -172,10 +172,10 @@ class CampaignCog(Feature):
     @button(house_rules.PRESET)
     async def _adopt_preset(self, press: Press) -> Card:
         with reading_a_button():
-            preset = Preset(press.text("preset"))
+            code = press.values.get("was")
+            preset = Former.read(code) if code else Preset(press.text("preset"))
         campaign, was = await self.table.campaigns.adopt(press.caller, preset)
-        news = house_rules.changes(was, campaign.settings)
-        return house_rules.panel(campaign, off=self.off, editable=True, news=news)
+        return house_rules.panel(campaign, off=self.off, editable=True, was=was)
 
     @button(house_rules.TOPIC)
     async def _turn_to_topic(self, press: Press) -> Card:

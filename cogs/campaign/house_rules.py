@@ -7,7 +7,7 @@ from bot.rules import presets
 from bot.rules.settings import Settings
 from bot.table import Campaign
 from bot.ui.address import Address
-from bot.ui.card import Block, Card, Divider, Menu, Option, Tone
+from bot.ui.card import Block, Button, Card, Divider, Menu, Option, Tone
 from bot.ui.text import Markdown, lines, md
 from cogs.campaign.topics import NEEDED_BY, PRESETS, SETTINGS, TOPICS
 
@@ -22,12 +22,14 @@ def panel(
     *,
     off: Collection[str],
     editable: bool,
-    news: Markdown | None = None,
+    was: Settings | None = None,
 ) -> Card:
     topics = [each for each in TOPICS if not NEEDED_BY.get(each, {""}) <= set(off)]
     topic, settings = topic if topic in topics else _FIRST, campaign.settings
+    news = _changes(was, settings) if was else None
     blocks: list[Block] = [
         lines(md("### Settings of {name}", name=campaign.name), _matched(settings), news),
+        _put_back(campaign, was) if was and was != settings else None,
         # Under any other topic, a preset would seem to be for that topic alone.
         _presets(campaign) if editable and topic == _FIRST else None,
         Divider(),
@@ -52,13 +54,18 @@ def panel(
     return Card([*blocks, Divider(), md("-# {note}", note=note)], Tone.QUIET)
 
 
-def changes(was: Settings, now: Settings) -> Markdown:
+def _changes(was: Settings, now: Settings) -> Markdown:
     changed = [
         md("- {label}: {old} → **{new}**", label=s.label, old=s.name(old), new=s.name(new))
         for key, s in SETTINGS.items()
         if (old := getattr(was, key)) != (new := getattr(now, key))
     ]
     return lines(md("**What changed**"), *changed) if changed else md("Nothing has changed.")
+
+
+def _put_back(campaign: Campaign, was: Settings) -> list[Button]:
+    code = presets.Former.between(was, campaign.settings).code
+    return [Button("Put back", Address.to(PRESET, campaign=campaign.id, was=code))]
 
 
 def _matched(settings: Settings) -> Markdown:

@@ -13,14 +13,14 @@ from bot.rules.aside.resting import Resting, meal
 from bot.rules.entry import Entry
 from bot.rules.refusal import Refusal
 from bot.rules.stamina import Effort, Rest
-from bot.table.seat import SeatReason
+from bot.table.seat import SeatReason, reading_a_button
 from bot.ui import wishes
 from bot.ui.address import Route
 from bot.ui.card import Card
 from bot.ui.feature import Choices, Feature, button, choices, command
 from bot.ui.press import Press
 from bot.ui.text import md
-from cogs.exhaustion import status
+from cogs.exhaustion import put_back, status
 from cogs.exhaustion.breath import BreathView
 from cogs.exhaustion.exertion import ExertionView
 from cogs.exhaustion.rest import RestView
@@ -159,7 +159,15 @@ class ExhaustionCog(Feature):
             press.caller, who, typed, must_name=True
         )
         dying = wishes.reminder(seat, edited) if level else None
-        await self.painter.report(press, outdated, status.changes(seat.party, edited, dying))
+        await self.painter.report(press, outdated, status.changes(seat, edited, dying))
+
+    @button(put_back.ROUTE)
+    async def _put_back(self, press: Press) -> None:
+        with reading_a_button():
+            typed = put_back.read(press.values)
+        seat = await self.table.campaigns.seat(press.caller)
+        edited, outdated = await self.table.parties.edit_each(press.caller, typed)
+        await self.painter.report(press, outdated, status.changes(seat, edited, None))
 
     @exhaustion.command(name="status")
     @app_commands.describe(who=_WHO, post="Post it for everyone to see")

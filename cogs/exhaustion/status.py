@@ -3,15 +3,17 @@
 import math
 from collections.abc import Sequence
 
-from bot.rules.character import Character, Party
+from bot.rules.character import Character
 from bot.rules.names import listed
 from bot.rules.settings import Settings
 from bot.rules.stamina import Gauge, Load
+from bot.table.seat import Seat
 from bot.ui import conditions
 from bot.ui.card import Card, Tone
 from bot.ui.render import ROOM
 from bot.ui.scenery import small
 from bot.ui.text import Markdown, counted, length, lines, md, plain
+from cogs.exhaustion import put_back
 from cogs.exhaustion.clock import spoken
 
 _CELLS = 5
@@ -26,17 +28,18 @@ def card(characters: Sequence[Character], settings: Settings, news: Markdown | N
     return Card([news, title, body or md("Nobody is here.")], Tone.QUIET)
 
 
-def changes(before: Party, edited: Sequence[Character], note: Markdown | None) -> Card:
+def changes(before: Seat, edited: Sequence[Character], note: Markdown | None) -> Card:
     """Give the old values with the new, so that a mistake can be put back."""
     each = []
     for character in edited:
-        was, now = _settable(before.find(character.id) or character), _settable(character)
+        was, now = _settable(before.party.find(character.id) or character), _settable(character)
         if said := [f"{key} {was[key]} → {now[key]}" for key in now if was[key] != now[key]]:
             each.append(md("**{name}**: {what}", name=character.name, what="; ".join(said)))
     shown = _fitting(each, note)
     more = md("-# And {n} more.", n=len(each) - shown) if shown < len(each) else None
     body = lines(*each[:shown], more) or md("That is already so, and nothing has changed.")
-    return Card([body, note], Tone.QUIET)
+    undo = put_back.button(before, edited)
+    return Card([body, note, [undo] if undo else None], Tone.QUIET)
 
 
 def _settable(character: Character) -> dict[str, object]:

@@ -88,3 +88,21 @@ async def test_the_battle_settings_say_what_they_do(party):
     shown = party.gm.screen("Topic")
     assert shown.menu("Losses weaken a unit")
     assert shown.menu("Units deal double damage with")
+
+
+async def test_a_preset_can_be_put_back_without_losing_a_later_change(table):
+    await table.set("Leftover movement", "Players only", "Turns")
+    await adopt(table, "Old school")
+    adopted = table.gm.screen("Put back")
+    await table.set("Escape style", "Flee")
+    refused = await table.esk.send_id(adopted.button("Put back")["custom_id"])
+    assert "Only a GM" in refused.private
+    shown = (await table.gm.press("Put back", on=adopted)).private
+    assert "- Initiative: Each round → **Once**" in shown
+    assert "- Leftover movement: Off → **Players only**" in shown
+    assert "**Escape style: Flee**" in shown
+
+
+@pytest.mark.parametrize("code", ["0", "9" + "-" * 27, "x" * 28])
+async def test_a_button_for_other_settings_than_these_changes_nothing(table, code):
+    assert "don't know that button" in (await table.gm.send_id(f"preset?was={code}")).private

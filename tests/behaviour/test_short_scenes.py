@@ -504,3 +504,23 @@ async def test_twenty_long_names_fit_however_drunk_or_tired(game):
     assert "Copy to your sheets" in game.card.text
     options = {"level": 6, "load": "more", "hunger": 10, "intoxication": 10, "poisoned": True}
     assert "may die" in (await game.gm.type("exhaustion set", who="everyone", **options)).private
+
+
+async def test_setting_by_hand_can_be_put_back_for_each_as_they_were(runners):
+    await runners.esk.type("exhaustion set", level=2, load="very heavy", hunger=3, poisoned=True)
+    await runners.della.type("exhaustion set", level=1, intoxication=2)
+    before = await runners.party()
+    cleared = {"level": 0, "load": "normal", "hunger": 0, "intoxication": 0, "poisoned": False}
+    await runners.gm.type("exhaustion set", who="everyone", **cleared)
+    button = runners.gm.screen("Put back").button("Put back")["custom_id"]
+    assert "Only Della's player" in (await runners.esk.send_id(button)).private
+    answer = await runners.gm.press("Put back")
+    assert "**Della**: exhaustion 0 → 1; intoxication 0 → 2" in answer.private
+    assert await runners.party() == before
+
+
+async def test_a_change_too_big_for_a_button_still_gives_the_old_figures(runners):
+    worst = {"level": 1, "load": "more", "hunger": 1, "intoxication": 1, "poisoned": True}
+    answer = await runners.gm.type("exhaustion set", who="everyone", **worst)
+    assert answer.private.count("exhaustion 0 → 1") == 5
+    assert not runners.seen_by(runners.gm.id)[-1].button("Put back")
