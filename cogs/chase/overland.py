@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from bot.rules.chase.actions import CutLoose
+from bot.rules.chase.actions import CutLoose, WaitForRoll
 from bot.rules.chase.cutting_loose import HIDE
 from bot.rules.chase.field import Field
 from bot.rules.chase.overland import LEG, NIGHT, PRESS_ON, REST, RUN_ON, Overland
@@ -27,6 +27,7 @@ _RULES = {
     NIGHT: "roll twice, and get no long rest.",
     RUN_ON: "march leg after leg, until something happens.",
 }
+_WHO_ROLLS = "-# I roll as the vote closes. For your own dice or a bonus, ask the GM first."
 
 
 class OverlandView(RaceView[Overland]):
@@ -74,7 +75,11 @@ class OverlandView(RaceView[Overland]):
     def changes(self, stage: Stage[Overland]) -> list[tuple[str, Action]]:
         slowest = stage.scene.slowest(stage.scene.field(stage.party).foes)
         cuts = [(f"{r.sheet.name}: left behind", CutLoose(character=r.id)) for r in slowest]
-        return [*super().changes(stage), *cuts]
+        whose = [
+            ("Let the players make the party's roll", WaitForRoll(waits=True)),
+            ("Roll for the party as soon as it marches", WaitForRoll(waits=False)),
+        ]
+        return [*whose, *super().changes(stage), *cuts]
 
     def _question(self, stage: Stage[Overland], poll: Poll) -> Markdown:
         if poll.number == LEG:
@@ -88,6 +93,7 @@ class OverlandView(RaceView[Overland]):
             return lines(
                 md("-# 8 furlongs make a mile.") if first and stage.scene.leg == "hour" else None,
                 *rules if first else (),
+                md(_WHO_ROLLS) if first and not stage.scene.own_roll else None,
                 odds if stage.scene.settings.odds_are_public else None,
             )
         leaving = stage.party.get(poll.number)

@@ -89,6 +89,8 @@ _TWISTS = {
     Twist.NO_HIDING: "There is nowhere to hide.",
     Twist.COVER: "The cover is now {detail}.",
     Twist.GAP: "The GM corrected the gap to {distance}.",
+    Twist.OWN_ROLL: "The players make the party's roll.",
+    Twist.NO_OWN_ROLL: "The party's roll is made as soon as it marches.",
     Twist.CUT_LOOSE: "{name} may be left behind.",
     Twist.LEFT_BEHIND: "{name} fell out of the chase.",
     Twist.BLOCKED: "{name} met an obstacle, and covered nothing.",

@@ -357,7 +357,6 @@ async def test_an_overland_chase_with_someone_cut_loose(runners, dice):
     dice.load(F, 8, 5)
     await runners.corin.press("Roll")
     await runners.aldric.press("March")
-    await runners.aldric.press("Roll")
     result = runners.card.text
     assert "the gap went from 5 to 10 furlongs" in result
     assert "Stealth 2 +7 = 9 vs 9 ✓" in result
@@ -562,3 +561,13 @@ async def test_reopening_a_chase_leaves_out_whoever_arrived_after_it(game, endin
         assert await running() == ["Ash", "Midway"]
     await game.behind_the_screen("Bring back", "Late")
     assert await running() == ["Ash", "Midway", "Late"]
+
+
+async def test_a_table_with_its_own_dice_makes_the_overland_roll(game, dice):
+    await game.campaign({"Ash": "10"})
+    await start(game, "overland", "CR 1")
+    await game.behind_the_screen("Change the chase", "Let the players make the party's roll")
+    await game.ash.press("March")
+    dice.load(5)
+    await game.roll(ash=12)
+    assert "**Gap: 27 furlongs.**" in game.card.text

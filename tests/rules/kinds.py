@@ -183,7 +183,9 @@ KINDS = {
     "dash": (DashView(), st.fixed_dictionaries({"course": courses}), chase_secrets),
     "overland": (
         OverlandView(),
-        st.fixed_dictionaries({"course": courses, "leg": st.sampled_from(["hour", "day"])}),
+        st.fixed_dictionaries(
+            {"course": courses, "leg": st.sampled_from(["hour", "day"]), "own_roll": st.booleans()}
+        ),
         chase_secrets,
     ),
     "fear": (FearView(), st.just({"forced": (1, 2, 3)}), secret_dcs),

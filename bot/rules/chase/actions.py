@@ -106,6 +106,13 @@ class SetGap(Action):
     gap: str = ""
 
 
+class WaitForRoll(Action):
+    """Overland, leave the party's roll to the players, for their own dice or a bonus."""
+
+    do: Literal["own_roll"] = "own_roll"
+    waits: bool
+
+
 class CutLoose(Action):
     do: Literal["cut"] = "cut"
     character: int
@@ -131,6 +138,7 @@ ChaseAction = Annotated[
     | AllowHiding
     | SetCover
     | SetGap
+    | WaitForRoll
     | CutLoose,
     Field(discriminator="do"),
 ]

@@ -56,6 +56,8 @@ class Twist(StrEnum):
     NO_HIDING = "no_hiding"
     COVER = "cover"
     GAP = "gap"
+    OWN_ROLL = "own_roll"
+    NO_OWN_ROLL = "no_own_roll"
     CUT_LOOSE = "cut_loose"
     LEFT_BEHIND = "left_behind"
     BLOCKED = "blocked"

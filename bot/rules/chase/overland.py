@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, Self
 from bot.rules import checks
 from bot.rules.abilities import Ability
 from bot.rules.character import MAX_NAME, Character, Party
+from bot.rules.chase.actions import WaitForRoll
 from bot.rules.chase.cutting_loose import AGREE, HIDE, CuttingLoose
 from bot.rules.chase.events import Happened, Twist
 from bot.rules.chase.field import Field, Made, Racer
@@ -16,7 +17,7 @@ from bot.rules.d20 import Bonus, Check
 from bot.rules.dice import Dice
 from bot.rules.exhaustion import DEADLY
 from bot.rules.rolls.round import EVERYONE, THE_PARTY, Call
-from bot.rules.scene import Step
+from bot.rules.scene import Action, Actor, Step
 from bot.rules.stamina import HOUR, Effort, Rest
 from bot.rules.value import remembered
 from bot.rules.vote import Ballot, Vote
@@ -35,6 +36,7 @@ class Overland(CuttingLoose):
     usual_gap: ClassVar[int] = 20
 
     leg: Literal["hour", "day"] = "hour"
+    own_roll: bool = False  # or else the party's roll is made as soon as it votes to march
 
     @property
     def escape_at(self) -> int | None:
@@ -89,7 +91,7 @@ class Overland(CuttingLoose):
 
     @remembered
     def calls(self, party: Party) -> list[Call]:
-        if self._leaving(party) or self.plan not in (PRESS_ON, NIGHT):
+        if self._leaving(party) or not (self.own_roll and self.plan in (PRESS_ON, NIGHT)):
             return super().calls(party)
         field = self.field(party)
         return list(self._due(field, field.party, self.plan, {}))
@@ -116,6 +118,19 @@ class Overland(CuttingLoose):
     def _entrants(self, cast: Sequence[Character]) -> Sequence[Character]:
         # A fleeing side keeps together, so its fallen need no carrier of their own.
         return cast if self.fleeing else self.runners(cast)
+
+    def _guard(self, party: Party, actor: Actor, action: Action) -> None:
+        if isinstance(action, WaitForRoll):
+            actor.must_be_gm()
+            self.require(self.stage == "run" and action.waits != self.own_roll)
+        else:
+            super()._guard(party, actor, action)
+
+    def _apply(self, party: Party, actor: Actor, action: Action, dice: Dice) -> Step[Self]:
+        if not isinstance(action, WaitForRoll):
+            return super()._apply(party, actor, action, dice)
+        what = Twist.OWN_ROLL if action.waits else Twist.NO_OWN_ROLL
+        return Step(self.but(own_roll=action.waits), party, (Happened(what=what),))
 
     def _at_gap(self, party: Party, gap: int) -> Self:
         """Before the first leg it is the start that was wrong, which the escape is worked from."""

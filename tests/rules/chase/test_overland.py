@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.chase.actions import CallIt, CastVote, CutLoose, OrderFoes, SetGap
+from bot.rules.chase.actions import CallIt, CastVote, CutLoose, OrderFoes, SetGap, WaitForRoll
 from bot.rules.chase.course import Course
 from bot.rules.chase.overland import LEG, Overland
 from bot.rules.d20 import signed
@@ -18,9 +18,10 @@ def con(score, **sheet):
     return {"abilities": f"10 10 {score} 10 10 10"} | sheet
 
 
-def overland(party=None, foes="CR 1", leg="hour", settings=None, **course):
+def overland(party=None, foes="CR 1", leg="hour", settings=None, own_roll=True, **course):
     course = Course(**{"gap": 20} | course)
-    return Play(Overland, party or plain_party(1), foes, None, settings, course=course, leg=leg)
+    options = {"course": course, "leg": leg, "own_roll": own_roll}
+    return Play(Overland, party or plain_party(1), foes, None, settings, **options)
 
 
 def press_on(play, *faces):
@@ -204,3 +205,17 @@ def test_a_gap_corrected_before_the_first_leg_is_the_start():
     assert (play.gap, play.scene.escape_at) == (20, 40)
     press_on(play, 10, 10).do(SetGap(gap="8"))
     assert (play.gap, play.scene.escape_at) == (8, 40)
+
+
+def test_the_vote_to_march_makes_the_roll_with_any_edge_that_the_gm_gave():
+    play = overland(own_roll=False).do(Grant(roller=0, edge="advantage"))
+    assert play.do(CastVote(poll=LEG, choice="press_on"), 2, 15, 5, by=player(1)).gap == 30
+    assert play.decide("press_on", 4, 6).gap == 28
+    assert overland(leg="day", own_roll=False).decide("night", 5, 6, 7).gap == 24
+
+
+def test_the_gm_can_leave_the_roll_to_the_players_and_take_it_back():
+    play = overland(own_roll=False)
+    assert refusal(play.do, WaitForRoll(waits=True), by=player(1)) is SceneReason.GM_ONLY
+    assert len(play.do(WaitForRoll(waits=True)).decide("press_on").owed) == 1
+    assert play.do(WaitForRoll(waits=False), 9, 5).gap == 24
