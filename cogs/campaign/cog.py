@@ -93,7 +93,7 @@ class CampaignCog(Feature):
     @command
     @heavy
     async def recap(self, press: Press, since: str | None = None, post: bool = False) -> None:
-        """Get the story so far as a file"""
+        """Get the story so far, to read or to keep"""
         card = await keeping.tell_the_story(self, press, since, post=post)
         await (press.public if post else press.private)(card)
 

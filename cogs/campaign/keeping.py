@@ -14,12 +14,15 @@ from bot.ui.feature import Feature
 from bot.ui.painter import stage_of
 from bot.ui.press import Press
 from bot.ui.rehearsal import rehearse
+from bot.ui.render import ROOM
 from bot.ui.roster import party_card
-from bot.ui.text import Markdown, counted, file_stem, join, md
+from bot.ui.text import Markdown, counted, file_stem, join, length, lines, md
 from cogs.campaign import recap, since
 from cogs.campaign.audience import could_watch
 
-_FOR_PLAYERS = md("The story, as the players know it. It opens in any text editor or notes app.")
+_FOR_PLAYERS = md(
+    "The story, as the players know it, is too long for a message. This opens in any text editor."
+)
 _FOR_THE_GM = md("Your copy, with the secrets. Keep this one to yourself.")
 
 
@@ -58,8 +61,10 @@ async def tell_the_story(cog: Feature, press: Press, start: str | None, *, post:
 
     shared, *own = await asyncio.to_thread(copies)
     stem = file_stem(seat.campaign.name)
-    title = md("### {name}", name=seat.campaign.name)
-    card = Card([title, _FOR_PLAYERS, File(f"{stem}-recap.md", shared)], Tone.QUIET)
+    told = recap.in_discord(shared)
+    if length(told) + length(_FOR_THE_GM) > ROOM:
+        told = lines(md("### {name}", name=seat.campaign.name), _FOR_PLAYERS)
+    card = Card([told, File(f"{stem}-recap.md", shared)], Tone.QUIET)
     return card.plus(_FOR_THE_GM, File(f"{stem}-recap-gm.md", own[0])) if own else card
 
 

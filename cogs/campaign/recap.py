@@ -1,4 +1,4 @@
-"""Write the story so far as a Markdown file."""
+"""Write the story so far in Markdown."""
 
 import re
 from collections import Counter
@@ -36,6 +36,11 @@ def write(name: str, chapters: Sequence[Chapter], since: int, *, for_gm: bool, c
         parts.append(md("Nothing has happened yet."))
     parts += [*_losses(told), *_cover(told)]
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
+
+
+def in_discord(written: bytes) -> Markdown:
+    """Close up what has been written, as Discord needs no blank line to start a new one."""
+    return Markdown(re.sub(r" *\n+", "\n", written.decode()).strip())
 
 
 def _scene(chapter: Chapter, *, for_gm: bool) -> Iterator[Markdown]:

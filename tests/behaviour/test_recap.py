@@ -1,4 +1,4 @@
-"""The story so far, as a file."""
+"""The story so far."""
 
 import re
 from types import SimpleNamespace
@@ -79,6 +79,7 @@ async def test_secrets_are_in_the_gms_copy_alone(runners, dice):
     for secret in ("ogre", "DC 17", "Success", "GM only", "Esk passed"):
         assert secret in gms[SECRET]
         assert secret not in players[SHARED]
+        assert secret not in runners.gm.last.private + runners.esk.last.private
     posted = await runners.gm.type("campaign recap", post=True)
     assert posted.public
     assert posted.files == {SHARED: players[SHARED].encode()}
@@ -242,3 +243,21 @@ async def test_a_late_press_on_an_old_card_does_not_move_its_scene(party):
     await party.gm.press("GM", on=escape)
     await party.gm.choose("Change their nature", "Guards")
     assert await headings(party) == ["The party gets away", "Evasion: the party gets clear"]
+
+
+async def test_a_story_that_fits_is_shown_as_well_as_attached(party):
+    await an_escape(party)
+    answer = await party.esk.type("campaign recap", post=True)
+    assert "### The party gets away\n" in answer.public
+    assert "I have this" in answer.public
+    assert list(answer.files) == [SHARED]
+
+
+async def test_a_long_story_is_only_attached_and_so_is_never_cut(runners):
+    for n in range(30):
+        options = {"character": "Esk", "skill": "Stealth", "about": f"{n} " + "long " * 19}
+        await runners.gm.type("check one", **options)
+        await runners.esk.press("Roll")
+    answer = await runners.esk.type("campaign recap")
+    assert "too long for a message" in answer.private
+    assert answer.files[SHARED].count(b"###") == 30
