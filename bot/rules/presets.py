@@ -73,8 +73,7 @@ class Former:
         return "".join(marks.get(key, _KEPT) for key in _CHOICES)
 
     def applied_to(self, settings: Settings) -> Settings:
-        kept = {key: choice for key, choice in self.choices.items() if key not in _LEFT_ALONE}
-        return settings.but(**kept)
+        return settings.but(**{k: was for k, was in self.choices.items() if k not in _LEFT_ALONE})
 
 
 def matching(settings: Settings) -> Preset | None:

@@ -27,7 +27,7 @@ _RULES = {
     NIGHT: "roll twice, and get no long rest.",
     RUN_ON: "march leg after leg, until something happens.",
 }
-_WHO_ROLLS = "-# I roll as the vote closes. For your own dice or a bonus, ask the GM first."
+_WHO_ROLLS = "-# I roll as the vote closes. To roll it yourselves, ask the GM first."
 
 
 class OverlandView(RaceView[Overland]):
