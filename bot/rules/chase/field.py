@@ -39,8 +39,9 @@ class Mark(Value):
     stopped: bool = False
 
 
-class Stride(Value):
-    """How a footrace roll became the ground covered."""
+@dataclass(slots=True)
+class Stride:
+    """How a footrace roll became the ground covered. The odds make too many for a `Value`."""
 
     speed: int
     cap: int | None = None  # the mount's, if the roll was above it

@@ -258,7 +258,7 @@ class Footrace(Nursing, Sprint):
                 rolled = cap = self.cap(mount)
         struck = MISSILE in made and not _passed(made, MISSILE)
         halved = made[STRIDE].way == ACT or struck or field.runs_toward_fear(racer)
-        field.strides[racer.id] = Stride(speed=speed, cap=cap, halved=halved)
+        field.strides[racer.id] = Stride(speed, cap, halved)
         return (speed + rolled) // 2 if halved else speed + rolled
 
     def _test_morale(self, field: Field, racer: Racer, dice: Dice) -> None:
