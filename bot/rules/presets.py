@@ -63,7 +63,7 @@ class Former:
 
     @classmethod
     def read(cls, code: str) -> Self:
-        marks = zip(_CHOICES.items(), code, strict=True)
+        marks = zip(_CHOICES.items(), code, strict=False)  # a setting may be newer than the code
         return cls({key: dict(enumerate(of))[int(n)] for (key, of), n in marks if n != _KEPT})
 
     @property

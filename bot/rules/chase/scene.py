@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from pydantic import AliasChoices, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from bot.rules import names, vote
 from bot.rules.abilities import Ability
@@ -69,10 +69,7 @@ class Chase(Rolling):
     quotes: tuple[Quote, ...] = ()
     fates: tuple[Fate, ...] = ()
     gone_before: tuple[int, ...] = ()  # in the chase that this one grew out of
-    # The scene that it paused cannot take up a fight. Format 1 has the other name.
-    fights_apart: bool = Field(
-        default=False, validation_alias=AliasChoices("fights_apart", "from_battle")
-    )
+    fights_apart: bool = False  # the scene that it paused cannot take up a fight
     ending: Ending | None = None
 
     @property

@@ -1,0 +1,33 @@
+from bot.rules.presets import Former
+from bot.rules.settings import Settings
+
+
+def test_a_posted_put_back_button_keeps_its_meaning():
+    assert Former.read("-111-2---111131212131112-10-").choices == {
+        "escape_style": "flee",
+        "temp_hp": "last",
+        "advantage": "stack",
+        "odd_scores": "budget",
+        "sneak_dc": "13+P",
+        "relative_speed": "on",
+        "group_size": "on",
+        "complications": "d10",
+        "morale": "5+Cha",
+        "surprise": "d6",
+        "initiative": "sides",
+        "initiative_roll": "perception",
+        "ready": "trigger",
+        "held_spells": "free",
+        "spare_movement": "players",
+        "spare_order": "d20",
+        "positions": "bands",
+        "armour_dex": "reduced",
+        "monster_ac": "con",
+        "stand_damage": "spells",
+        "casualties": "off",
+    }
+
+
+def test_a_button_from_before_a_setting_existed_leaves_that_one_alone():
+    now = Settings(advantage="stack", casualties="on")
+    assert Former.read("---0").applied_to(now) == Settings(casualties="on")
