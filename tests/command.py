@@ -5,11 +5,21 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-REARGUARD = [
-    sys.executable,
-    "-c",
-    f"import sys; sys.path.insert(0, {str(ROOT)!r}); from bot.cli import main; main()",
-]
+# On a slow machine the bot would turn presses away as busy, and defer its answers.
+# Each is set by way of `patch`, which fails if the name has gone.
+_SET = "from unittest.mock import patch; patch({!r}, {}).start()"
+NEVER_BUSY = _SET.format("bot.ui.gate._LONGEST_WAIT", 60)
+NEVER_DEFERS = _SET.format("bot.ui.router.PATIENCE", 60)
+
+
+def rearguard(*first):
+    """Give the command, with some statements to run before it."""
+    here = f"import sys; sys.path.insert(0, {str(ROOT)!r})"
+    return [sys.executable, "-c", "; ".join([here, *first, "from bot.cli import main; main()"])]
+
+
+REARGUARD = rearguard()
+UNHURRIED = rearguard(NEVER_BUSY, NEVER_DEFERS)
 
 # The tests start the bot some eighty times, and compiling it is most of a start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -11,7 +11,7 @@ KILLS = 200
 
 
 async def kills():
-    async with running(4, config=ordeals.NO_LIMITS) as host:
+    async with running(4, config=ordeals.NO_LIMITS, watched=True) as host:
         answered = await ordeals.kill_in_play(host, KILLS)
     print(f"{KILLS} kills: all {answered:,} answered presses kept, none twice, every card current")
 

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import tempfile
 import time
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -15,12 +15,14 @@ AT_ONCE = 20
 
 
 @asynccontextmanager
-async def running(servers=1, bare=False, config=""):
-    with tempfile.TemporaryDirectory() as folder:
+async def running(servers=1, bare=False, config="", watched=False):
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as held:
         async with StandIn(servers) as discord:
             discord.checking = False
             host = Host(Path(folder), discord)
             host.configure(config)
+            if watched:
+                held.enter_context(host.watched(config))
             if bare:
                 urls = discord.api_url, discord.gateway.url
                 host.command = [sys.executable, Path(__file__).with_name("bare.py"), *urls]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.command import NEVER_BUSY, UNHURRIED, rearguard
 from tests.process.host import Host
 from tests.process.stand_in import StandIn
 
@@ -18,8 +19,22 @@ def table(discord):
 @pytest.fixture
 async def host(tmp_path, discord):
     host = Host(tmp_path, discord)
+    host.command = UNHURRIED
     yield host
     for process in host.processes:
         if process.returncode is None:
             process.kill()
             await process.communicate()
+
+
+@pytest.fixture
+def deferring(host):
+    """For a test in which answers are meant to come late, and so to be deferred."""
+    host.command = rearguard(NEVER_BUSY)
+
+
+@pytest.fixture
+def watched(host):
+    """For a test that asks the bot whether it has finished."""
+    with host.watched():
+        yield

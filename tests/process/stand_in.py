@@ -17,6 +17,8 @@ from tests.process.table import Table
 
 TOKEN = "stand-in.token.0123456789abcdef"
 _INTERACTIONS_KEPT = 20_000
+# discord.py waits longer after each, and after five it gives up and no answer comes.
+_FAILURES_IN_A_ROW = 3
 
 
 def _json(body, status=200, **headers):
@@ -43,6 +45,7 @@ class Interaction:
     answer: asyncio.Future
     original: str | None
     acknowledged: bool = False
+    login: int = 0  # the latest that it was sent to
 
 
 class StandIn:
@@ -54,6 +57,7 @@ class StandIn:
         self.commands = []
         self.calls = Counter()
         self.interactions = {}
+        self.delivered = Counter()  # how many different interactions each login has been sent
         self.checking = True  # a benchmark turns this off, as it would pad every figure
         self.latency = 0.0, 0.0  # how long a write is held up, so that writes can overtake
         self.failures = {}  # the share of writes that get each status
@@ -63,6 +67,7 @@ class StandIn:
         self.release = asyncio.Event()
         self.held = asyncio.Event()
         self._channels = {table.channel: table for table in self.tables}
+        self._failed = Counter()  # in a row, by path
         self._files = {}
         self._nonces = {}
         self._ids = count(10**18)
@@ -118,6 +123,8 @@ class StandIn:
 
     async def deliver(self, token):
         sent = self.interactions[token]
+        self.delivered[self.gateway.logins] += sent.login != self.gateway.logins
+        sent.login = self.gateway.logins
         await self.gateway.dispatch(sent.table.guild, "INTERACTION_CREATE", sent.payload)
 
     def _table(self, request):
@@ -143,10 +150,12 @@ class StandIn:
         if self.tokens_expired and not by_channel:
             return _error(404, 10062) if "id" in request.match_info else _error(401, 50027)
         for status, share in self.failures.items():
-            if self._chance.random() < share:
+            if self._chance.random() < share and self._failed[request.path] < _FAILURES_IN_A_ROW:
                 self.calls[status] += 1
+                self._failed[request.path] += 1
                 body = {"message": "Try later", "code": 0, "retry_after": 0.2, "global": False}
                 return _json(body, status, Via="stand-in")
+        del self._failed[request.path]
         return await handler(request)
 
     async def _me(self, request):

@@ -28,6 +28,7 @@ class Table:
         self.gm, *self.players = range(channel * 8, channel * 8 + 6)
         self.messages = {}
         self.card = None  # the newest
+        self.card_before = None  # the components of the one before, when the newest was posted
         self.changed = asyncio.Event()
         self.requests = []  # since a test last cleared them
         self._scenes = cycle(_SCENES)
@@ -49,6 +50,8 @@ class Table:
         public = not message["flags"] & 64
         newest = self.card is None or int(message["id"]) >= int(self.card["id"])
         if public and newest and messages.button_named(message["components"], "GM"):
+            if self.card and self.card is not message:
+                self.card_before = self.card["components"]
             self.card = message
         if len(self.messages) > 50:
             del self.messages[next(iter(self.messages))]
@@ -59,6 +62,14 @@ class Table:
             while not test():
                 self.changed.clear()
                 await self.changed.wait()
+
+    async def until_hung(self):
+        """Wait for a card that is moving down, whose stub comes before it does."""
+        await self.until(lambda: messages.button_named(self.card["components"], "GM"))
+
+    def answer_to(self, answer):
+        """Give the text of a command's own message, which a deferred answer fills in later."""
+        return self.text_of(self.messages[self.discord.interactions[answer["id"]].original])
 
     def type(self, user, command, /, **options):
         group, _, name = command.partition(" ")

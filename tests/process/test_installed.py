@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests import messages
-from tests.command import ROOT
+from tests.command import NEVER_BUSY, NEVER_DEFERS, ROOT
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("TEST_INSTALLS"), reason="set TEST_INSTALLS=1 to test installing"
@@ -30,7 +30,8 @@ def installed(request, tmp_path):
 
 
 async def test_it_plays_an_escape(installed, host, table):
-    host.command = [installed]
+    script = f"import runpy; runpy.run_path({str(installed)!r}, run_name='__main__')"
+    host.command = [installed.with_name("python"), "-c", f"{NEVER_BUSY}; {NEVER_DEFERS}; {script}"]
     await host.start()
     await table.type(1, "campaign start", name="Away from home")
     await table.type(2, "party add", name="Ann", level=2, hp="9")
@@ -39,5 +40,6 @@ async def test_it_plays_an_escape(installed, host, table):
     await table.type(2, "escape propose", foes="4 goblins", terrain="city")
     await table.submit(2, await table.press(2, "Brave"))
     await table.until(lambda: "**Ann**: −2 HP, now 7/9; gains Inspiration" in table.card_text)
+    host.command = [installed]
     code, output = await host.run("practice")
     assert (code, "needs an extra" in output) == (1, True)

@@ -2,28 +2,34 @@
 
 import asyncio
 
+import pytest
+
 from tests import sample
+
+pytestmark = pytest.mark.usefixtures("watched")
 
 GM = 1
 PLAYERS = ALDRIC, BRENNA, CORIN, DELLA, ESK = range(11, 16)
 
 
-async def propose(table):
+async def propose(host, table):
+    await host.start()
     await table.type(GM, "campaign start", name="The Goblin Road")
     for user, (name, hp) in zip(PLAYERS, sample.PARTY.items(), strict=True):
         await table.type(user, "party add", name=name, level=1, hp=hp)
+    await host.until_quiet()
     await table.type(GM, "escape propose", foes="4 goblins")
+    await host.until_quiet()
 
 
 async def test_five_simultaneous_votes_all_count_and_the_card_ends_up_current(host, discord, table):
-    await host.start()
-    await propose(table)
+    await propose(host, table)
     discord.latency = 0, 0.15
     for _ in range(3):
         answers = await asyncio.gather(*(table.press(user, "Flee") for user in PLAYERS))
         assert {answer["type"] for answer in answers} <= {6, 7}  # nobody was refused
         await table.until(lambda: "The party flees" in table.card_text)
-        await asyncio.sleep(0.45)  # time for a late edit to do its harm
+        await host.until_quiet()  # so that a late edit has done its harm
         assert "The party flees" in table.card_text
         await table.type(GM, "scene end")
         await table.until(lambda: "called off" in table.card_text)
@@ -31,21 +37,20 @@ async def test_five_simultaneous_votes_all_count_and_the_card_ends_up_current(ho
     assert "Traceback" not in (await host.stop())[1]
 
 
-async def test_a_slow_edit_cannot_land_on_top_of_newer_ones(host, discord, table):
-    await host.start()
-    await propose(table)
+async def test_a_slow_edit_cannot_land_on_top_of_newer_ones(host, discord, table, deferring):
+    await propose(host, table)
     discord.hold_next_answer = True
     slow = asyncio.create_task(table.press(ALDRIC, "Flee"))
     await discord.held.wait()
     await asyncio.gather(*(table.press(user, "Flee") for user in PLAYERS[1:]))
     discord.release.set()
     await slow
-    await table.until(lambda: "The party flees" in table.card_text)
+    await host.until_quiet()
+    assert "The party flees" in table.card_text
 
 
 async def test_after_a_kill_the_old_buttons_and_an_open_form_still_work(host, discord, table):
-    await host.start()
-    await propose(table)
+    await propose(host, table)
     for user in PLAYERS:
         await table.press(user, "Flee")
     opened = await table.press(ALDRIC, "Brave")
@@ -59,8 +64,7 @@ async def test_after_a_kill_the_old_buttons_and_an_open_form_still_work(host, di
 
 
 async def test_a_vote_committed_but_never_shown_is_painted_at_the_next_start(host, discord, table):
-    await host.start()
-    await propose(table)
+    await propose(host, table)
     discord.hold_next_answer = True
     pressing = asyncio.create_task(table.press(ESK, "Stand"))
     await discord.held.wait()
@@ -73,8 +77,7 @@ async def test_a_vote_committed_but_never_shown_is_painted_at_the_next_start(hos
 
 
 async def test_simultaneous_rolls_each_count_once_and_a_race_outlives_a_kill(host, discord, table):
-    await host.start()
-    await propose(table)
+    await propose(host, table)
     await table.type(GM, "scene end")
     await table.type(GM, "chase footrace", gap=500, escape_at=0)
     discord.latency = 0, 0.1

@@ -1,20 +1,18 @@
 """Backups, monitoring, logins and shards, as a host uses them."""
 
-import asyncio
+import json
 import logging
 import resource
-import socket
 from collections import Counter
 from types import SimpleNamespace
 
-import aiohttp
 import pytest
 
 from bot import logins
 from bot.logins import Logins
 from bot.logs import Discreet
 from bot.store.database import open_database
-from tests.process.host import Host
+from tests.process.host import Host, eventually
 from tests.process.test_hosting import assert_one_sentence
 
 
@@ -52,26 +50,29 @@ async def test_a_backup_made_in_play_is_restored_after_a_crash(host, discord, ta
     assert host.query("SELECT max(id) FROM characters") == [(106,)]  # 6 may be on an old button
 
 
-async def test_health_and_metrics_are_served_on_loopback(host, table):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    host.configure(f"[monitoring]\nport = {port}\n")
+async def test_health_and_metrics_are_served_on_loopback(host, table, watched):
+    async def health():
+        status, body = await host.get("/health")
+        return status, json.loads(body)
+
+    async def healthy():
+        status, checks = await health()
+        assert (status, checks["connected"]) in ((200, True), (503, False))
+        return status == 200
+
     await host.start()
     await table.lay()
-    async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as web, asyncio.timeout(20):
-        while (health := await web.get("/health")).status != 200:
-            assert (health.status, (await health.json())["connected"]) == (503, False)
-            await asyncio.sleep(0.2)
-        metrics = await (await web.get("/metrics")).text()
-        pid, unlimited = host.processes[-1].pid, resource.RLIM_INFINITY
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, unlimited))
-        await table.type(table.gm, "escape propose", foes="4 goblins")
-        assert await (await web.get("/health")).json() == {"connected": True, "writable": False}
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
-        assert (await web.get("/health")).status == 200
+    await eventually(healthy)
+    await host.until_quiet()
+    _, metrics = await host.get("/metrics")
     assert 'rearguard_press_seconds_count{outcome="answered"} 6.0' in metrics
     assert "rearguard_servers 4.0" in metrics
+    pid, unlimited = host.processes[-1].pid, resource.RLIM_INFINITY
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, unlimited))
+    await table.type(table.gm, "escape propose", foes="4 goblins")
+    assert await health() == (503, {"connected": True, "writable": False})
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    assert (await health())[0] == 200
 
 
 async def test_failed_logins_are_remembered_until_one_succeeds(host, discord):
@@ -79,14 +80,16 @@ async def test_failed_logins_are_remembered_until_one_succeeds(host, discord):
         [(note,)] = host.query("SELECT note FROM notes WHERE key = 'logins'")
         return Logins.model_validate_json(note).failures
 
+    async def forgotten():
+        return failures() == 0
+
     discord.gateway.refuse = True
     for _ in range(2):
         await host.run()
     assert failures() == 2
     discord.gateway.refuse = False
     await host.start()
-    await asyncio.sleep(0.5)
-    assert failures() == 0
+    await eventually(forgotten)
 
 
 def test_the_log_hides_the_bots_token_and_an_interactions():
@@ -128,11 +131,12 @@ def test_a_crash_loop_cannot_log_in_a_thousand_times_a_day(shards):
 
 
 async def test_one_process_runs_as_many_shards_as_discord_recommends(host, discord):
+    async def both_in():
+        return len(discord.gateway.sessions) == 2
+
     discord.shards = 2
     await host.start()
-    async with asyncio.timeout(20):
-        while len(discord.gateway.sessions) < 2:  # noqa: ASYNC110 - logins are five seconds apart
-            await asyncio.sleep(0.1)
+    await eventually(both_in)  # logins are five seconds apart
     for table in discord.tables[:2]:
         await table.lay()
     assert host.query("SELECT count(*) FROM characters") == [(10,)]
@@ -156,6 +160,7 @@ async def test_resharding_loses_no_row_and_two_processes_each_serve_their_own(ho
     halves = [Host(host.folder / str(shard), discord) for shard in (0, 1)]
     for shard, half in enumerate(halves):
         half.configure(f"shard_count = 2\nshard_ids = [{shard}]\n")
+        half.command = host.command
         half.processes = host.processes  # so that the fixture ends them
     reshard = "reshard", "rearguard.db", "--to", "0/config.toml"
     assert_one_sentence(await host.run(*reshard), "each of 0 to 1 once")
