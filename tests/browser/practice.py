@@ -6,20 +6,25 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.command import REARGUARD
+from tests.command import NEVER_BUSY, NEVER_DEFERS, rearguard
 
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
 DESKTOP = {"width": 1100, "height": 900}
 PHONE = {"width": 390, "height": 844}
+# The simulator gives the bot five seconds for a press, and Playwright the page five to show it.
+_NEVER_TIMES_OUT = (
+    "import functools, simcord; simcord.run = functools.partial(simcord.run, settle_timeout=30)"
+)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
 def practice_table(viewport):
-    command = [*REARGUARD, "practice"]
+    command = [*rearguard(NEVER_BUSY, NEVER_DEFERS, _NEVER_TIMES_OUT), "practice"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = process.stdout.readline().split()[-1]
@@ -155,7 +160,8 @@ def play_three_chases(table, pause=lambda moment: None):
     pause("pursuit")
 
     start("Footrace")
-    roll(Aldric=12, Brenna=19, Della=15, Esk=20)
+    # The goblins cover 0 to 52 ft. At 28, Brenna is neither caught nor clear.
+    roll(Aldric=12, Brenna="total 3", Della=15, Esk=20)
     pause("footrace")
 
     start("Evasion")
