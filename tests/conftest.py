@@ -1,4 +1,6 @@
+import importlib
 import logging
+import pkgutil
 
 import discord
 import pytest
@@ -6,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.payloads.limits", "tests.behaviour.driver", "tests.messages")
 
+import bot  # noqa: E402
+import cogs  # noqa: E402
 from bot.client import Rearguard  # noqa: E402
 from bot.rules.chase import estimate  # noqa: E402
 from bot.store.database import open_database  # noqa: E402
@@ -24,10 +28,20 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whichever of our modules have been imported. With all
+# of them in, a test has the same examples alone as after any other.
+for package in (bot, cogs):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
 
 
 def pytest_configure(config):
     config.pluginmanager.register(usage)
+
+
+def pytest_itemcollected(item):
+    # The simulator's five seconds are real ones. It waits out any sleep that is shorter than this.
+    item.add_marker(pytest.mark.simcord(settle_timeout=30))
 
 
 def discord_time():
