@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import json
 import random
 import time
@@ -124,6 +125,16 @@ LONG_SUM = foundry.effect("attributes.ac.bonus", "+".join("1" * 29))
 MARKUP = {"trait": "<section " * 9000, "ideal": "@a[" * 9000, "bond": "\u0301\u0316" * 9000}
 
 
+def seconds_for(work):
+    gc.freeze()  # or it pays to search whatever earlier tests have left in memory
+    try:
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+    finally:
+        gc.unfreeze()
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -137,8 +148,14 @@ MARKUP = {"trait": "<section " * 9000, "ideal": "@a[" * 9000, "bond": "\u0301\u0
     ],
 )
 def test_a_long_file_is_quick(make):
+    def read():
+        with contextlib.suppress(Refusal):
+            exports.read(document)
+
+    def yardstick():  # about a tenth of a second, but slower where the machine is
+        for n in range(500_000):
+            {"n": str(n)}.get("n")
+
     document = make()
-    start = time.process_time()
-    with contextlib.suppress(Refusal):
-        exports.read(document)
-    assert time.process_time() - start < 2
+    before, took, after = map(seconds_for, (yardstick, read, yardstick))
+    assert took < 20 * max(before, after)
