@@ -183,11 +183,13 @@ class Painter:
             return set()
         placed = self.wall.hang(hook, record.channel, record.placement)
         easel, others = self._easel(guild, record, press), set[int]()
-        showing = Showing(self.wall, hook, easel, placed)
+        showing = Showing(self.wall, key, hook, easel, placed)
         try:
-            if placed.message and easel.pressed not in (None, placed.message):
-                await showing.retire(easel.pressed)
-            settled = record.revision in (placed.revision, None if press else placed.given_up)
+            await showing.settle_copies()
+            settled = record.revision in (
+                showing.placed.revision,
+                None if press else placed.given_up,
+            )
             if also or not settled or self._timekeeping.is_due(sitting):
                 sitting, picture, others = await self._timed(guild, sitting)
                 if press is None and _ended_unwatched(sitting, placed):
@@ -202,7 +204,7 @@ class Painter:
             showing.placed = replace(showing.placed, given_up=sitting.record.revision)
         finally:
             hook.finished = sitting.record.scene.over
-            await self.wall.note(key, showing.placed)
+            self.wall.note(key, showing.placed)
         return others - {scene_id}
 
     async def _sitting(self, key: Key, hook: Hook, committed: Sitting | None) -> Sitting | None:

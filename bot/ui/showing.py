@@ -11,7 +11,7 @@ from bot.ui.card import Card, say
 from bot.ui.easel import UNREACHABLE, Easel, Forbidden
 from bot.ui.stage import Picture
 from bot.ui.text import Markdown, lines, md, mentions
-from bot.ui.wall import BURIED_UNDER, Hook, Wall
+from bot.ui.wall import BURIED_UNDER, Hook, Key, Wall
 
 # What these count as towards burying a card, in messages. Another card fills a phone's screen.
 _CARD_HEIGHT, _MENTION_HEIGHT = BURIED_UNDER, 2
@@ -31,11 +31,23 @@ class Also(Enum):
 class Showing:
     """`placed` follows each request that succeeds, so a failure half way repeats none of them."""
 
-    def __init__(self, wall: Wall, hook: Hook, easel: Easel, placed: Placement) -> None:
+    def __init__(self, wall: Wall, key: Key, hook: Hook, easel: Easel, placed: Placement) -> None:
         self._wall = wall
+        self._key = key
         self._hook = hook
         self._easel = easel
         self.placed = placed
+
+    async def settle_copies(self) -> None:
+        """Keep the newer of the known card and the pressed one. A crash can hide either."""
+        known, pressed = self.placed.message, self._easel.pressed
+        if pressed is None or pressed == known:
+            return
+        if known is None or pressed > known:
+            stale = tuple(m for m in (*self.placed.stale, known) if m and m != pressed)
+            self.placed = replace(self.placed, message=pressed, stale=stale, revision=0)
+        else:
+            await self._retire(pressed)
 
     async def show(
         self, sitting: Sitting, picture: Picture, also: Also | None, watcher: int | None
@@ -48,9 +60,9 @@ class Showing:
         wanted = summoning.messages(sitting, picture.calls)
         called = tuple(k for k in self.placed.called if k in wanted and also is not Also.REMIND)
         fresh = {key: _hushed(m, watcher) for key, m in wanted.items() if key not in called}
-        # A crash can come between posting a card and noting where it is.
-        old = self.placed.message or self._easel.pressed
-        self.placed = replace(self.placed, message=old, called=called)
+        old = self.placed.message
+        if called != self.placed.called:
+            self.placed = replace(self.placed, called=called)
         news = bool(fresh) or self.placed.prompt != record.prompt
         if record.scene.on_hold:  # it stays above the newer card, and comes down when it resumes
             news, self._hook.messages_below = False, BURIED_UNDER
@@ -70,7 +82,7 @@ class Showing:
             self.placed, revision=record.revision, prompt=record.prompt, given_up=0
         )
 
-    async def retire(self, message: int) -> None:
+    async def _retire(self, message: int) -> None:
         """Leave a stub where a card was. Deleting it would break the forms opened from it."""
         self.placed = replace(self.placed, stale=tuple(sorted({*self.placed.stale, message})))
         with suppress(*UNREACHABLE):  # the new card matters more, and `clear_away` comes after it
@@ -91,18 +103,24 @@ class Showing:
         old = self.placed.message
         if old and self._easel.answers_on(old):  # so the stub is the press's answer
             self.placed = replace(self.placed, message=None)
-            await self.retire(old)
+            await self._retire(old)
             old = None
         elif old:
             await self._easel.make_way()
         covered = {key: mention for key, mention in fresh.items() if _speaks_for(card, mention)}
         pings = list(dict.fromkeys(user for mention in covered.values() for user in mention.pings))
         message = await self._easel.post(replace(card, pings=pings), occasion)
-        self.placed = replace(self.placed, message=message, called=(*self.placed.called, *covered))
+        self.placed = replace(
+            self.placed,
+            message=message,
+            called=(*self.placed.called, *covered),
+            stale=(*self.placed.stale, *filter(None, [old])),
+        )
+        self._wall.note(self._key, self.placed)
         self._wall.notice_message(self._hook.channel, _CARD_HEIGHT)
         self._hook.messages_below = 0
         if old:
-            await self.retire(old)
+            await self._retire(old)
 
     async def _arrange(self, wanted: dict[str, Card]) -> None:
         """Post the pages that are missing, and delete those that an undo has taken back."""

@@ -5,7 +5,7 @@ in one go. A crash loses only the notes, and the next start paints those cards o
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -43,7 +43,7 @@ class Wall:
         self._hooks: dict[Key, Hook] = {}
         self._in_channel: dict[int, list[Hook]] = {}
         self._unsaved: set[Key] = set()
-        self._saving = asyncio.Lock()
+        self._saving: set[asyncio.Task[None]] = set()
         self._given_up: set[Key] = set()
 
     def shows(self, guild: int, record: SceneRecord) -> bool:
@@ -74,24 +74,33 @@ class Wall:
             self._in_channel.setdefault(channel, []).append(hook)
         return hook.placement
 
-    async def note(self, key: Key, placement: Placement) -> None:
+    def note(self, key: Key, placement: Placement) -> None:
         """Note what a card is showing. A new message is saved at once, lest it be sent twice."""
         hook = self._hooks[key]
         was, hook.placement = hook.placement, placement
         (self._given_up.add if placement.given_up else self._given_up.discard)(key)
-        if was != placement:
-            self._unsaved.add(key)
-            piled_up = len(self._unsaved) >= _MOST_UNSAVED and not self._saving.locked()
-            if piled_up or not (was and was.same_messages(placement)):
-                await self.save()
+        if was == placement:
+            return
+        self._unsaved.add(key)
+        if not (was and was.same_messages(placement)):
+            self._start_saving([key])
+        elif len(self._unsaved) >= _MOST_UNSAVED and not self._saving:
+            self._start_saving(self._unsaved)
 
     async def save(self) -> None:
-        async with self._saving:  # whoever has had to wait may find their note saved already
-            if self._unsaved:
-                await self._save()
+        if self._unsaved:
+            self._start_saving(self._unsaved)
+        if self._saving:
+            await asyncio.wait(self._saving)
 
-    async def _save(self) -> None:
-        notes = {key: placed for key in self._unsaved if (placed := self._hooks[key].placement)}
+    def _start_saving(self, keys: Iterable[Key]) -> None:
+        """Join the queue to commit, ahead of any press on the new message, but hold nobody up."""
+        notes = {key: placement for key in keys if (placement := self._hooks[key].placement)}
+        task = asyncio.create_task(self._save(notes))
+        self._saving.add(task)
+        task.add_done_callback(self._saving.discard)
+
+    async def _save(self, notes: dict[Key, Placement]) -> None:
         # If the disk is full, the notes keep until there is room.
         with suppress(Refusal):
             await self._scenes.place(notes)
