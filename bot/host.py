@@ -26,9 +26,9 @@ from bot.ui.gate import Rates
 _LOGIN_SECONDS = 30
 # While a thread works out odds, each of a press's waits lasts this long, and not Python's 5 ms.
 _THREAD_TURN = 0.0001
-# A press makes thousands of short-lived objects, and the default of 700 collects in mid-press.
-# Its cycles outlive that, and memory crept up while they waited for the default's full collection.
-_COLLECTIONS_AFTER = 5000, 5, 1
+# The presses in flight hold tens of thousands of objects, and free them without the collector.
+# At the default of 700 it would spend a fifth of a busy bot's time looking through them.
+_COLLECTIONS_AFTER = 50_000, 0, 0
 _AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
 _REJECTED = "Discord rejected the bot token, so reset it on the Bot page of the developer portal."
 _CLOSED = {

@@ -36,7 +36,8 @@ def reader_of(union: Any) -> TypeAdapter[Any]:  # noqa: ANN401 - a union is no c
 def remembered(query: Query) -> Query:
     """Answer a question about a value once, as drawing one card asks the same ones many times.
 
-    Nothing involved can change, so arguments are told apart by identity. Never alter the answer.
+    Nothing involved can change, so arguments are told apart by identity. Never alter the answer,
+    and keep the value itself out of it, or both would wait for the garbage collector.
     """
 
     @functools.wraps(query)

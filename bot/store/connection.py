@@ -75,19 +75,23 @@ class Shared:
         self.pen = asyncio.Lock()  # whoever holds it may write
         self._handed_over = handed_over
         self._waiting: list[Batch] = []
+        self._next_commit: asyncio.Task[None]  # of those
 
     async def commit_together(self, batch: Batch) -> None:
+        if not self._waiting:
+            self._next_commit = asyncio.create_task(self._commit_the_waiting())
         self._waiting.append(batch)
+        commit = self._next_commit
         try:
-            async with self.pen:
-                if not batch.done:
-                    batches, self._waiting = self._waiting, []
-                    await self.commit(batches)
-        finally:
-            if batch in self._waiting:  # cancelled before its turn
-                self._waiting.remove(batch)
-            elif not batch.done:  # or during it, and its guild's next look-up must see the result
-                await self.connection.execute_fetchall("SELECT 1")
+            await asyncio.shield(commit)
+        except asyncio.CancelledError:
+            await asyncio.wait([commit])  # it goes ahead, and the guild's next look-up must see it
+            raise
+
+    async def _commit_the_waiting(self) -> None:
+        async with self.pen:
+            batches, self._waiting = self._waiting, []
+            await self.commit(batches)
 
     async def commit(self, batches: list[Batch]) -> None:
         self._handed_over.extend(batches)

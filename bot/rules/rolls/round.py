@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, Self
 
 from pydantic import Field
@@ -27,6 +27,15 @@ _MIDDLING_DC = 12
 Chance = Literal["reroll", "add"]
 
 
+class Ways(dict[str, Check]):
+    """The checks that a roller may choose among."""
+
+    @cached_property
+    def likeliest(self) -> str:
+        """Name the likeliest to pass. A roll without a DC cannot fail, so it comes first."""
+        return max(self, key=lambda way: _promise(self[way])) if len(self) > 1 else next(iter(self))
+
+
 @dataclass(frozen=True)
 class Call:
     """One roll that a scene asks for. Without a character, it belongs to the whole party."""
@@ -48,7 +57,8 @@ class Call:
         fear_in_sight: bool = True,
     ) -> "Call":
         """Call for any one of some skills, abilities or saves."""
-        return _call_to(character, purpose, tuple(stats), dc, settings, fear_in_sight)
+        make = partial(_ways_open_to, character, tuple(stats), dc, settings, fear_in_sight)
+        return Call(character, purpose, make)
 
     @property
     def roller(self) -> int:
@@ -59,20 +69,17 @@ class Call:
         return self.character.name if self.character else THE_PARTY
 
     @cached_property
-    def ways(self) -> Mapping[str, Check]:
-        return self.make()
+    def ways(self) -> Ways:
+        made = self.make()
+        return made if isinstance(made, Ways) else Ways(made)
 
-    @cached_property
+    @property
     def best(self) -> str:
-        """Name the likeliest way to pass. A roll without a DC cannot fail, so it comes first."""
-        if self.usual:
-            return self.usual
-        ways = self.ways
-        return max(ways, key=lambda way: _promise(ways[way])) if len(ways) > 1 else next(iter(ways))
+        return self.usual or self.ways.likeliest
 
-    @cached_property
+    @property
     def chance(self) -> float:
-        return float(self.ways[self.best].chance())
+        return _odds(self.ways[self.best])
 
     def rolled(self, dice: Dice, way: str | None = None) -> "Rolled":
         """Roll it with nobody to ask, in the best way unless another is open."""
@@ -85,20 +92,12 @@ class Call:
 
 
 @remembered
-def _call_to(
-    character: Character,
-    purpose: str,
-    stats: tuple[Stat, ...],
-    dc: int,
-    settings: Settings,
-    fear: bool,
-) -> Call:
-    def make() -> dict[str, Check]:
-        return {
-            stat: checks.check(character, stat, dc, settings, fear_in_sight=fear) for stat in stats
-        }
-
-    return Call(character, purpose, make)
+def _ways_open_to(
+    character: Character, stats: tuple[Stat, ...], dc: int, settings: Settings, fear: bool
+) -> Ways:
+    return Ways(
+        {stat: checks.check(character, stat, dc, settings, fear_in_sight=fear) for stat in stats}
+    )
 
 
 class Rolled(Event):
@@ -181,6 +180,11 @@ def _promise(check: Check) -> tuple[bool, float, int]:
     # Choosing by secret DCs would tell which is the lowest.
     known = _at(check, _MIDDLING_DC) if check.secret_dc else check
     return check.dc is None, float(known.chance()), check.modifier
+
+
+@remembered
+def _odds(check: Check) -> float:
+    return float(check.chance())
 
 
 def _at(check: Check, dc: int) -> Check:
