@@ -68,8 +68,9 @@ class _Tree(app_commands.CommandTree["Rearguard"]):
         """Hold autocomplete to the limits. A command meets them in the router."""
         if interaction.type is discord.InteractionType.autocomplete:
             who = interaction.user.id, interaction.guild_id or 0
+            when = interaction.created_at.timestamp(), time.monotonic()
             try:
-                with self.client.router.gate.admitting(*who, KEYSTROKE, time.monotonic()):
+                with self.client.router.gate.admitting(*who, KEYSTROKE, *when):
                     pass
             except Refusal:
                 await interaction.response.autocomplete([])

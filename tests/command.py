@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[1]
 # On a slow machine the bot would turn presses away as busy, and defer its answers.
 # Each is set by way of `patch`, which fails if the name has gone.
 _SET = "from unittest.mock import patch; patch({!r}, {}).start()"
-NEVER_BUSY = _SET.format("bot.ui.gate._LONGEST_WAIT", 60)
+NEVER_BUSY = "; ".join(_SET.format(f"bot.ui.gate.{n}", 60) for n in ("_LONGEST_WAIT", "_LATEST"))
 NEVER_DEFERS = _SET.format("bot.ui.router.PATIENCE", 60)
 
 

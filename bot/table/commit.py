@@ -9,6 +9,7 @@ from bot.store import journal, parties, scenes
 from bot.store.campaigns import Campaign
 from bot.store.database import Rows
 from bot.store.records import SceneRecord
+from bot.table.abreast import abreast
 from bot.table.seat import Caller, Seat
 
 
@@ -70,7 +71,9 @@ async def commit_play(
     rows: Rows, caller: Caller, seat: Seat, record: SceneRecord, action: Action, dice: Dice
 ) -> Played:
     """Take a step, and open any scene that this one turns into."""
+    await abreast()
     step = record.scene.step(seat.party, seat.actor, action, dice)
+    await abreast()
     outdated = await commit_step(rows, caller, seat, record, step)
     if step.scene.sequel and not record.scene.over:
         # The press is journalled already, and may be only once.

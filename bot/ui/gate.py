@@ -1,5 +1,6 @@
 """Turn presses away, politely and at once, so that nobody can starve the other tables."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ _UNDER_WAY_FOR_A_SERVER = 6 * HEAVY
 # Past either of these, a new press would not be answered in Discord's three seconds.
 _LONGEST_WAIT = 1.2
 _LONGEST_QUEUE = 250
+# Presses that are still unread are in no queue of ours, and show only by how late they come.
+_LATEST, _QUEUE_WHEN_LATE = 0.7, 20
+_DRIFT = 0.001  # more than any two clocks do, in seconds a second
 _MINUTE = 60
 
 
@@ -69,22 +73,38 @@ class _Allowance:
         return max(now, self._paid_by.get(who, now)) + weight * self._seconds_each
 
 
+class _Lateness:
+    """Compare each press with the promptest so far, as our clock need not agree with Discord's."""
+
+    def __init__(self) -> None:
+        self._promptest, self._at = math.inf, 0.0
+
+    def of(self, sent: float, now: float) -> float:
+        self._promptest = min(self._promptest + _DRIFT * (now - self._at), now - sent)
+        self._at = now
+        return now - sent - self._promptest
+
+
 class Gate:
     def __init__(self, rates: Rates, backlog: Callable[[], tuple[int, float]]) -> None:
         self.closed = False
         self._backlog = backlog
+        self._lateness = _Lateness()
         self._users = _Allowance(rates.user, _UNDER_WAY_FOR_A_USER, GateReason.USER)
         self._servers = _Allowance(rates.server, _UNDER_WAY_FOR_A_SERVER, GateReason.SERVER)
 
     @contextmanager
-    def admitting(self, user: int, server: int, weight: float, now: float) -> Iterator[None]:
+    def admitting(
+        self, user: int, server: int, weight: float, sent: float, now: float
+    ) -> Iterator[None]:
         """Refuse a press, or count it. One that is refused costs nobody their allowance."""
         if self.closed:
             raise Refusal(GateReason.STOPPING)
         self._users.require(user, weight, now)
         self._servers.require(server, weight, now)
         queue, wait = self._backlog()
-        if queue >= _LONGEST_QUEUE or wait >= _LONGEST_WAIT:
+        late = self._lateness.of(sent, now) >= _LATEST
+        if queue >= (_QUEUE_WHEN_LATE if late else _LONGEST_QUEUE) or wait >= _LONGEST_WAIT:
             raise Refusal(GateReason.BUSY)
         with self._users.spending(user, weight, now), self._servers.spending(server, weight, now):
             yield

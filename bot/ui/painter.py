@@ -12,6 +12,7 @@ import discord
 
 from bot.rules.refusal import Refusal
 from bot.table import Placement, SceneRecord, Table
+from bot.table.abreast import abreast
 from bot.table.commit import Sitting
 from bot.table.scenes import PlayReason
 from bot.ui.card import Card, say
@@ -192,6 +193,7 @@ class Painter:
             )
             if also or not settled or self._timekeeping.is_due(sitting):
                 sitting, picture, others = await self._timed(guild, sitting)
+                await abreast()
                 if press is None and _ended_unwatched(sitting, placed):
                     also = Also.MOVE
                 on_scene = press and press.values.get("scene") == str(scene_id)

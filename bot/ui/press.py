@@ -19,6 +19,7 @@ class Press(Reply):
         super().__init__(interaction)
         data: Mapping[str, Any] = interaction.data or {}
         self.user, self.guild = interaction.user.id, interaction.guild_id or 0
+        self.sent = interaction.created_at.timestamp()
         self.address = Address.read(data.get("custom_id", ""))
         self.is_form = interaction.type is discord.InteractionType.modal_submit
         inputs = list(_inputs(data.get("components", ())))

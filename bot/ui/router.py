@@ -100,7 +100,9 @@ class Router:
         with contextlib.ExitStack() as admission:
             try:
                 admission.enter_context(
-                    self.gate.admitting(press.user, press.guild, weight, time.monotonic())
+                    self.gate.admitting(
+                        press.user, press.guild, weight, press.sent, time.monotonic()
+                    )
                 )
             except Refusal as refusal:
                 await press.private(say(sentence(refusal)).plus(_typed(press)))

@@ -57,9 +57,9 @@ async def test_someone_over_the_limit_is_told_and_nobody_else_is_held_up(party):
     assert (await party.vitals())["Esk"] == (1, False)
 
 
-def verdict(gate, user=1, server=1, now=0):
+def verdict(gate, user=1, server=1, now=0, late=0):
     try:
-        with gate.admitting(user, server, 1, now):
+        with gate.admitting(user, server, 1, now - late, now):
             return None
     except Refusal as refusal:
         return refusal.reason
@@ -75,7 +75,7 @@ def test_a_minutes_presses_can_come_at_once_and_are_then_earned_back():
 
 def test_one_user_can_have_only_two_files_under_way():
     gate = Gate(Rates(user=1000, server=1000), lambda: (0, 0))
-    with gate.admitting(1, 1, HEAVY, 0), gate.admitting(1, 1, HEAVY, 0):
+    with gate.admitting(1, 1, HEAVY, 0, 0), gate.admitting(1, 1, HEAVY, 0, 0):
         assert (verdict(gate), verdict(gate, user=2)) == (GateReason.USER, None)
     assert verdict(gate) is None
 
@@ -83,3 +83,16 @@ def test_one_user_can_have_only_two_files_under_way():
 @pytest.mark.parametrize("backlog", [(250, 0), (1, 2.0)])
 def test_a_backlog_turns_presses_away(backlog):
     assert verdict(Gate(Rates(60, 60), lambda: backlog)) is GateReason.BUSY
+
+
+@pytest.mark.parametrize("clocks_apart", [-3600, 0, 3600])
+@pytest.mark.parametrize(("queue", "refusal"), [(19, None), (20, GateReason.BUSY)])
+def test_a_bot_that_is_behind_discord_keeps_a_short_queue(clocks_apart, queue, refusal):
+    gate = Gate(Rates(60, 60), lambda: (queue, 0))
+    verdicts = [verdict(gate, late=clocks_apart + late) for late in (0.1, 0.7, 0.9, 0.2)]
+    assert verdicts == [None, None, refusal, None]
+
+
+def test_a_clock_that_drifts_is_not_taken_for_a_backlog():
+    gate = Gate(Rates(60, 60), lambda: (100, 0))
+    assert [verdict(gate, now=day * 86400, late=day * 9) for day in range(3)] == [None] * 3

@@ -72,13 +72,13 @@ async def flat_out(tables, seconds):
     return played / (time.perf_counter() - began)
 
 
-async def spread_out(tables):
+async def spread_out(tables, moves=20):
     """Put each table at a different point of its game, as real ones are."""
     chance = random.Random(0)
 
     async def some_way_in(table):
         await deal(table)
-        for _ in range(chance.randrange(20)):
+        for _ in range(chance.randrange(moves)):
             await table.play()
 
     await each(tables, some_way_in)
@@ -98,8 +98,8 @@ async def throughput():
 
 async def _overload(rate):
     """Press at a fixed rate, whether or not the earlier presses have been answered."""
-    async with running(4 * TABLES) as host:
-        await spread_out(host.discord.tables)
+    async with running(8 * TABLES) as host:
+        await spread_out(host.discord.tables, moves=6)
         idle, answers, plays = list(host.discord.tables), [], []
 
         async def play(table):

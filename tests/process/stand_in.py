@@ -5,9 +5,9 @@ import json
 import random
 from collections import Counter
 from dataclasses import dataclass
-from itertools import count
 
 from aiohttp import web
+from discord.utils import time_snowflake, utcnow
 
 from tests.payloads import limits
 from tests.process import payloads
@@ -25,6 +25,13 @@ def _json(body, status=200, **headers):
     # discord.py reads a body as JSON only under exactly this header.
     headers["Content-Type"] = "application/json"
     return web.Response(body=json.dumps(body), status=status, headers=headers)
+
+
+def _snowflakes():
+    """Give IDs that say when they were made, as Discord's do."""
+    last = 0
+    while True:
+        yield (last := max(last + 1, time_snowflake(utcnow())))
 
 
 def _error(status, code):
@@ -70,7 +77,7 @@ class StandIn:
         self._failed = Counter()  # in a row, by path
         self._files = {}
         self._nonces = {}
-        self._ids = count(10**18)
+        self._ids = _snowflakes()
         self._chance = random.Random(0)
 
     async def __aenter__(self):
