@@ -28,7 +28,7 @@ _LOGIN_SECONDS = 30
 _THREAD_TURN = 0.0001
 # The presses in flight hold tens of thousands of objects, and free them without the collector.
 # At the default of 700 it would spend a fifth of a busy bot's time looking through them.
-_COLLECTIONS_AFTER = 50_000, 0, 0
+_COLLECT_AFTER = 50_000
 _AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
 _REJECTED = "Discord rejected the bot token, so reset it on the Bot page of the developer portal."
 _CLOSED = {
@@ -45,7 +45,7 @@ async def run(config: Config) -> None:
     token, ours = config.token(), config.discord
     _use_proxies(ours)
     sys.setswitchinterval(_THREAD_TURN)
-    gc.set_threshold(*_COLLECTIONS_AFTER)
+    gc.set_threshold(_COLLECT_AFTER)
     async with AsyncExitStack() as held:
         database = await held.enter_async_context(open_database(config.database))
         await _require_our_servers(database, ours)

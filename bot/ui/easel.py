@@ -20,8 +20,8 @@ from bot.ui.press import Press
 # Discord or the network failed, and the same request may well work later.
 UNREACHABLE = (discord.DiscordServerError, discord.RateLimited, aiohttp.ClientError, OSError)
 
-# An edit that hangs this long gives up its card's turn. A post cannot, as it may have landed.
-_SECONDS_TO_EDIT = 10
+# A request that hangs this long gives up its card's turn. If a post landed, there will be two.
+_SECONDS_TO_WAIT = 10
 _UNKNOWN_CHANNEL = 10003
 _MALFORMED = 50035
 _TOO_MANY_REQUESTS = 429
@@ -52,12 +52,13 @@ class Easel:
 
     async def post(self, card: Card, occasion: str) -> int | None:
         """Post a message. Through the channel, the same occasion twice gives one message."""
-        try:
-            return await self._post(card, occasion)
-        except Forbidden:
-            if not card.images:
-                raise
-            return await self._post(card.in_words(), occasion)
+        async with asyncio.timeout(_SECONDS_TO_WAIT):
+            try:
+                return await self._post(card, occasion)
+            except Forbidden:
+                if not card.images:
+                    raise
+                return await self._post(card.in_words(), occasion)
 
     async def _post(self, card: Card, occasion: str) -> int | None:
         if self._press:
@@ -75,7 +76,7 @@ class Easel:
 
     async def edit(self, message: int, card: Card) -> bool:
         """Edit a message, or say that it is gone or out of our reach."""
-        async with asyncio.timeout(_SECONDS_TO_EDIT):
+        async with asyncio.timeout(_SECONDS_TO_WAIT):
             if await self._edit(message, card):
                 return True
             return bool(card.images) and await self._edit(message, card.in_words())

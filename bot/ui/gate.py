@@ -17,8 +17,9 @@ _UNDER_WAY_FOR_A_SERVER = 6 * HEAVY
 # Past either of these, a new press would not be answered in Discord's three seconds.
 _LONGEST_WAIT = 1.2
 _LONGEST_QUEUE = 250
-# Presses that are still unread are in no queue of ours, and show only by how late they come.
-_LATEST, _QUEUE_WHEN_LATE = 0.7, 20
+# Presses that are still unread are in no queue of ours, and show only by how late they come. The
+# later that is, the shorter the queue that is allowed, down to this at one second.
+_LATEST, _SHORTEST_QUEUE = 1.0, 10
 _DRIFT = 0.001  # more than any two clocks do, in seconds a second
 _MINUTE = 60
 
@@ -103,8 +104,8 @@ class Gate:
         self._users.require(user, weight, now)
         self._servers.require(server, weight, now)
         queue, wait = self._backlog()
-        late = self._lateness.of(sent, now) >= _LATEST
-        if queue >= (_QUEUE_WHEN_LATE if late else _LONGEST_QUEUE) or wait >= _LONGEST_WAIT:
+        room = _LONGEST_QUEUE * (1 - self._lateness.of(sent, now) / _LATEST)
+        if queue >= max(room, _SHORTEST_QUEUE) or wait >= _LONGEST_WAIT:
             raise Refusal(GateReason.BUSY)
         with self._users.spending(user, weight, now), self._servers.spending(server, weight, now):
             yield

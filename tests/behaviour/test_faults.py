@@ -86,11 +86,12 @@ def test_a_backlog_turns_presses_away(backlog):
 
 
 @pytest.mark.parametrize("clocks_apart", [-3600, 0, 3600])
-@pytest.mark.parametrize(("queue", "refusal"), [(19, None), (20, GateReason.BUSY)])
-def test_a_bot_that_is_behind_discord_keeps_a_short_queue(clocks_apart, queue, refusal):
-    gate = Gate(Rates(60, 60), lambda: (queue, 0))
-    verdicts = [verdict(gate, late=clocks_apart + late) for late in (0.1, 0.7, 0.9, 0.2)]
-    assert verdicts == [None, None, refusal, None]
+@pytest.mark.parametrize(("late", "room"), [(0, 250), (0.5, 125), (1, 10), (60, 10)])
+def test_the_later_that_presses_come_the_shorter_the_queue(clocks_apart, late, room):
+    queues = iter([0, room - 1, room, 249])
+    gate = Gate(Rates(60, 60), lambda: (next(queues), 0))
+    verdicts = [verdict(gate, late=clocks_apart + by) for by in (0, late, late, 0)]
+    assert verdicts == [None, None, GateReason.BUSY, None]
 
 
 def test_a_clock_that_drifts_is_not_taken_for_a_backlog():

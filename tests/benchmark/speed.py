@@ -4,15 +4,22 @@ import asyncio
 import random
 import time
 from collections import Counter, defaultdict
+from statistics import mean
 
 from tests.benchmark.bench import deal, each, is_press, middle_and_tail, running
 from tests.process.table import refused
 
 TABLES = 200
-_WARM_UP, _SECONDS = 8, 12
+_WARM_UP, _SECONDS, _TURNS = 8, 12, 4
 _ROUNDS, _PRESSES_A_ROUND = 10, 150
 # One table alone would meet the limit on one user's presses.
 _TABLES_IN_TURN = 30
+
+
+async def _move(table):
+    played = await table.play()
+    await table.until_hung()
+    return played
 
 
 async def one_at_a_time(tables, count):
@@ -63,7 +70,7 @@ async def flat_out(tables, seconds):
     async def play(table):
         nonlocal played
         while time.perf_counter() < began + seconds:
-            if refused((await table.play())[1]):
+            if refused((await _move(table))[1]):
                 await asyncio.sleep(1)
             else:
                 played += 1
@@ -85,15 +92,18 @@ async def spread_out(tables, moves=20):
 
 
 async def throughput():
-    rates = {}
-    for bare in (True, False):
-        async with running(TABLES, bare=bare) as host:
+    async with running(TABLES, bare=True) as bare, running(TABLES) as ours:
+        rates = {bare: [], ours: []}
+        for host in rates:
             await spread_out(host.discord.tables)
             await flat_out(host.discord.tables, _WARM_UP)
-            rates[bare] = await flat_out(host.discord.tables, _SECONDS)
-    share = rates[False] / rates[True]
-    print(f"{TABLES} tables: {rates[False]:.0f} a second, {share:.0%} of {rates[True]:.0f}")
-    await _overload(2 * rates[False])
+        for _ in range(_TURNS):
+            for host, so_far in rates.items():
+                so_far.append(await flat_out(host.discord.tables, _SECONDS))
+    floor, rate = mean(rates[bare]), mean(rates[ours])
+    by_turn = ", ".join(f"{b / a:.0%}" for a, b in zip(*rates.values(), strict=True))
+    print(f"{TABLES} tables: {rate:.0f} a second, {rate / floor:.0%} of {floor:.0f} ({by_turn})")
+    await _overload(2 * rate)
 
 
 async def _overload(rate):
@@ -103,7 +113,7 @@ async def _overload(rate):
         idle, answers, plays = list(host.discord.tables), [], []
 
         async def play(table):
-            answers.append((await table.play())[1:])
+            answers.append((await _move(table))[1:])
             idle.append(table)
 
         began = time.perf_counter()

@@ -161,6 +161,51 @@ async def test_a_request_that_hangs_gives_up_its_cards_turn(host, discord, table
     hung.cancel()
 
 
+async def test_a_new_card_that_hangs_is_posted_another_way(host, discord, table):
+    await host.start()
+    await table.lay()
+    await host.until_quiet()
+    discord.hold_next_answer = True
+    hung = asyncio.create_task(table.type(table.gm, "escape propose", foes="4 goblins"))
+    await table.until(lambda: table.card and "Do you flee" in table.card_text)
+    hung.cancel()
+
+
+async def test_a_kill_while_a_card_moves_leaves_the_new_one_current(host, discord, table):
+    async def stubbing():
+        return "_edit channel" in table.requests
+
+    async def voted():
+        return host.query(f"SELECT 1 FROM journal WHERE user_id = {table.players[0]} AND scene_id")
+
+    await voting(host, table)
+    old, discord.shut[table.channel] = table.card, (502, 0)  # which holds up the old card's stub
+    await table.type(table.gm, "scene show")
+    await eventually(stubbing)
+    pressing = asyncio.create_task(table.press(table.players[0], "Stand"))
+    await eventually(voted)
+    await host.kill()
+    pressing.cancel()
+    del discord.shut[table.channel]
+    await host.start()
+    await table.until(lambda: "stands" in table.card_text and "moved down" in table.text_of(old))
+
+
+async def test_a_newer_copy_of_a_card_that_was_never_noted_takes_over(host, table):
+    await voting(host, table)
+    old = table.card
+    await table.type(table.gm, "scene show")
+    await host.until_quiet()
+    await host.stop()
+    new = table.card
+    host.query(f"UPDATE scenes SET placement = json_set(placement, '$.message', {old['id']})")
+    await host.start()
+    await table.press(table.players[0], "Stand")
+    await host.until_quiet()
+    assert "stands" in table.text_of(new)
+    assert "moved down" in table.text_of(old)
+
+
 async def test_a_card_that_moves_during_an_outage_becomes_a_stub_afterwards(host, discord, table):
     await voting(host, table)
     old, discord.shut[table.channel] = table.card, (501, 0)
