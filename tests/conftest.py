@@ -1,3 +1,4 @@
+import gc
 import importlib
 import logging
 import pkgutil
@@ -33,6 +34,9 @@ settings.load_profile("seeded")
 for package in (bot, cogs):
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
+# As in the host, so that the collector does not keep looking through all that has been imported.
+gc.freeze()
+gc.set_threshold(50_000)
 
 
 def pytest_configure(config):

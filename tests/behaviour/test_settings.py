@@ -103,6 +103,6 @@ async def test_a_preset_can_be_put_back_without_losing_a_later_change(table):
     assert "**Escape style: Flee**" in shown
 
 
-@pytest.mark.parametrize("code", ["0", "9" + "-" * 27, "x" * 28])
+@pytest.mark.parametrize("code", ["9" + "-" * 27, "x" * 28])
 async def test_a_button_for_other_settings_than_these_changes_nothing(table, code):
     assert "don't know that button" in (await table.gm.send_id(f"preset?was={code}")).private

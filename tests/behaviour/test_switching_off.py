@@ -30,8 +30,9 @@ async def test_only_the_core_and_what_it_relies_on_is_left(runners):
 
 async def test_an_open_scene_can_be_finished_and_leads_nowhere_that_is_off(runners):
     await runners.gm.type("encounter start", foes="an ogre", who="Esk")
+    posted = runners.card.button("Propose to flee")["custom_id"]
     await runners.restart(off=["encounter", "escape", "chase"])
-    assert "switched that off" in (await runners.esk.press("Propose to flee")).private
+    assert "switched that off" in (await runners.esk.send_id(posted)).private
     await runners.esk.press("Leave")
     assert "The party leaves" in runners.card.text
     assert runners.card.labels == ["GM"]
