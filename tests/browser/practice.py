@@ -19,12 +19,16 @@ PHONE = {"width": 390, "height": 844}
 _NEVER_TIMES_OUT = (
     "import functools, simcord; simcord.run = functools.partial(simcord.run, settle_timeout=30)"
 )
+_SAME_DICE = (
+    "import bot.practice; from bot.table.dice import SeededDice; "
+    "bot.practice.FairDice = lambda: SeededDice(0)"
+)
 expect.set_options(timeout=30_000)
 
 
 @contextmanager
 def practice_table(viewport):
-    command = [*rearguard(NEVER_BUSY, NEVER_DEFERS, _NEVER_TIMES_OUT), "practice"]
+    command = [*rearguard(NEVER_BUSY, NEVER_DEFERS, _NEVER_TIMES_OUT, _SAME_DICE), "practice"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             url = process.stdout.readline().split()[-1]

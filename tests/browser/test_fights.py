@@ -1,4 +1,4 @@
-"""The dice are real here, so nothing may depend on who goes first, or on what hits."""
+"""Nothing here may depend on who goes first, or on what hits."""
 
 import re
 
