@@ -5,6 +5,7 @@ import pkgutil
 
 import discord
 import pytest
+import simcord
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.payloads.limits", "tests.behaviour.driver", "tests.messages")
@@ -37,6 +38,9 @@ for package in (bot, cogs):
 # As in the host, so that the collector does not keep looking through all that has been imported.
 gc.freeze()
 gc.set_threshold(50_000)
+# The simulator notices that the bot has gone back to sleep only by looking, every 50 ms.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.005
+simcord.Env.settle.__defaults__ = (None, 0.005)
 
 
 def pytest_configure(config):

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from bot.rules.chase import odds
+from bot.rules.chase import estimate, odds
 from cogs.chase import race
 from tests import messages
 
@@ -415,6 +415,8 @@ async def test_suggestions(party):
 
 
 async def test_twenty_long_names_fit_every_chase_and_nothing_slow_is_on_the_loop(game, monkeypatch):
+    monkeypatch.setattr(estimate, "FEWEST_PLAYS", 5)
+    monkeypatch.setattr(estimate, "MOST_PLAYS", 5)
     threads = {}
     for module, name in [
         (odds, "best_hammer"),

@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from bot import config
 from tests.command import ROOT
 from tests.process.payloads import APPLICATION
 from tests.process.stand_in import TOKEN
@@ -79,19 +80,33 @@ async def test_a_missing_token(host, command):
     [
         (f'tokn = "{TOKEN}"', "`tokn` is not a setting under [discord] (the nearest is `token`"),
         (f'[storag]\npath = "{TOKEN}"', "the nearest is [storage]"),
-        (f"token = {TOKEN}", "not valid TOML"),
         (f'token = ["{TOKEN}"]', "`token` must be in quotes"),
         (f'"{TOKEN}" = 1', "one key is not a setting"),
         ("shard_ids = [0]", "each below `shard_count`"),
         ('shard_count = 2\nshard_ids = ["0"]', "`shard_ids` must be a list"),
         ('[cogs]\noff = ["party"]', "`off` must be a list like"),
         ("[monitoring]\nport = true", "`port` must be a whole number"),
+    ],
+)
+async def test_a_bad_config(host, more, cause):
+    host.configure(more)
+    with pytest.raises(config.ConfigError) as error:
+        config.load(host.folder / "config.toml")
+    [line] = str(error.value).splitlines()
+    assert cause in line
+    assert TOKEN not in line
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        (f"token = {TOKEN}", "not valid TOML"),
         ('[storage]\npath = "missing/bot.db"', "its folder is not writable"),
         ('[storage]\npath = "config.toml"', "not a database"),
         ('[storage]\npath = "."', "Cannot use the database"),
     ],
 )
-async def test_a_bad_config_or_database(host, more, cause):
+async def test_a_bad_config_or_database_stops_the_start(host, more, cause):
     host.configure(more)
     assert_one_sentence(await host.run(), cause)
 

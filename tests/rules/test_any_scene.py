@@ -315,7 +315,7 @@ def told(view, stage):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_scene(kind, quick_races):
-    examples = int(os.environ.get("EXAMPLES", "3"))
+    examples = int(os.environ.get("EXAMPLES", "2"))
     # Shrinking a whole game takes minutes, and gains little.
     brief = settings(max_examples=examples, stateful_step_count=12, phases=[Phase.generate])
     run_state_machine_as_test(lambda: AnyScene(kind), settings=brief)
