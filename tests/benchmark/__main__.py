@@ -1,6 +1,7 @@
 """Measure the real process beside a bare bot, on loopback: `python -m tests.benchmark [PART…]`."""
 
 import asyncio
+import gc
 import sys
 
 from tests.benchmark import size, speed, work
@@ -30,5 +31,7 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):
         sys.exit(f"The parts are: {', '.join(PARTS)}.")
     sys.stdout.reconfigure(line_buffering=True)
+    # A full collection stops the stand-in for most of a second, which would be put down to a bot.
+    gc.set_threshold(100_000)
     for part in sys.argv[1:] or PARTS:
         asyncio.run(PARTS[part]())
