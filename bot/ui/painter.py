@@ -84,6 +84,7 @@ class Painter:
     async def catch_up(self) -> None:
         """Paint whatever the last run committed but did not live to show."""
         await self.paint_each(await self._scenes.live())
+        await self.wall.save()  # or each of a run of crashes would have more to paint
 
     async def try_again_in(self, guild: int) -> None:
         """Paint the cards that were given up on, as a server's permissions may have changed."""

@@ -5,11 +5,15 @@ import asyncio
 import pytest
 
 from tests import sample
+from tests.command import NEVER_BUSY, NEVER_DEFERS, rearguard
+from tests.process.host import eventually
 
 pytestmark = pytest.mark.usefixtures("watched")
 
 GM = 1
 PLAYERS = ALDRIC, BRENNA, CORIN, DELLA, ESK = range(11, 16)
+# As in a run that is killed before the hourly round, which would save every note.
+NEVER_TIDIES = "import asyncio, bot.client; bot.client.keep_time = lambda *_: asyncio.sleep(0)"
 
 
 async def propose(host, table):
@@ -74,6 +78,22 @@ async def test_a_vote_committed_but_never_shown_is_painted_at_the_next_start(hos
 
     await host.start()
     await table.until(lambda: "**Esk** 1/12 HP · stands" in table.card_text)
+
+
+async def test_what_one_start_has_painted_is_not_left_for_the_next(host, table):
+    behind = "SELECT count(*) FROM scenes WHERE painted < revision"
+    host.command = rearguard(NEVER_BUSY, NEVER_DEFERS, NEVER_TIDIES)
+    await propose(host, table)
+    await table.type(GM, "scene end")
+    await host.until_quiet()
+    await host.kill()
+    assert host.query(behind) == [(1,)]
+
+    async def caught_up():
+        return host.query(behind) == [(0,)]
+
+    await host.start()
+    await eventually(caught_up)
 
 
 async def test_simultaneous_rolls_each_count_once_and_a_race_outlives_a_kill(host, discord, table):
