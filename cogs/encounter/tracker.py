@@ -37,7 +37,8 @@ def turn(stage: Stage[Encounter]) -> Markdown:
         return md("Nobody has a place in the order yet.")
     title = md("### Up: {name}", name=scene.name_of(stage.party, up))
     wounded = wounds.everyone(stage)
-    how = _HOW if scene.tracker.round == 1 and len(scene.tracker.seasoned) <= 2 else None
+    early = scene.tracker.round == 1 and len(scene.tracker.seasoned) <= 2
+    how = _HOW if early and not scene.settings.uses_combat_rules else None
     return lines(title, plain(_at_stake(stage, up)), how, _movers(stage), _holding(stage), wounded)
 
 

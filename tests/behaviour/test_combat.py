@@ -268,6 +268,7 @@ def targets(answer):
 
 async def test_whoever_is_up_attacks_from_the_card(runners, dice):
     card, esk = await esk_is_up(runners, dice), runners.esk
+    assert "Roll attacks as you usually do" not in card.text
     assert "Only Esk's player" in (await runners.aldric.press("Attack", on=card)).private
     assert targets(await esk.press("Attack", on=card)) == ["Goblin 1", "Goblin 2"]
     await esk.submit(target="Goblin 2", weapon="raper", edge="Advantage")
@@ -328,3 +329,4 @@ async def test_nor_for_a_table_that_plays_by_the_book(runners, dice):
     await runners.esk.press("Roll")
     assert runners.card.button("End turn")
     assert not runners.card.button("Attack")
+    assert "Roll attacks as you usually do" in runners.card.text
