@@ -57,6 +57,13 @@ class Practice:
             """
         )
 
+    def _click(self, target, held_for=0):
+        # Scrolling down to a target hides the "New messages" bar a frame later, which moves the
+        # channel. A click that scrolled for itself could have that happen under the mouse button.
+        self._settle()
+        target.hover()
+        target.click(delay=held_for)
+
     def _act(self, action):
         """Do something that the server answers, and wait until the page shows the answer."""
         self._settle()
@@ -76,24 +83,24 @@ class Practice:
 
     def press(self, label):
         name = re.compile(f"^{re.escape(label)}( · |$)")
-        self._act(self.channel.get_by_role("button", name=name).last.click)
+        self._act(lambda: self._click(self.channel.get_by_role("button", name=name).last))
 
     def choose(self, placeholder, label):
-        self.channel.get_by_role("combobox").filter(has_text=placeholder).last.click()
-        self._act(self._option(label).click)
+        self._click(self.channel.get_by_role("combobox").filter(has_text=placeholder).last)
+        self._act(lambda: self._click(self._option(label)))
 
     def fill(self, **answers):
         for key, answer in answers.items():
             field = self.form.locator(f'[data-custom-id="{key}"]')
             if field.get_by_role("combobox").count():
-                field.get_by_role("combobox").click()
-                self._option(answer).click()
+                self._click(field.get_by_role("combobox"))
+                self._click(self._option(answer))
             else:
                 field.get_by_role("textbox").fill(answer)
 
     def submit(self, **answers):
         self.fill(**answers)
-        self._act(self.form.get_by_role("button", name="Submit").click)
+        self._act(lambda: self._click(self.form.get_by_role("button", name="Submit")))
 
     def retreat(self, retreat, **answers):
         self.press(retreat)
@@ -102,21 +109,20 @@ class Practice:
     def type(self, command, file=None, held_for=0, **options):
         composer = self.page.locator("#channel-composer-input")
         composer.press_sequentially(command)
-        self.page.get_by_role("option").filter(has_text=command).first.click()
+        offered = self.page.get_by_role("option")
+        self._click(offered.filter(has_text=command).first)
         if file:
             self.page.locator("form input[type=file]").last.set_input_files(file)
         for name, value in options.items():
             field = self.page.locator(f'input[data-option="{name}"]')
             if not field.count():
-                self.page.locator(".command-ghost").click()
-                self.page.get_by_role("option").filter(
-                    has_text=re.compile(f"^{name}")
-                ).first.click()
+                self._click(self.page.locator(".command-ghost"))
+                self._click(offered.filter(has_text=re.compile(f"^{name}")).first)
             field.fill(value)
             self._settle()
             if name == "effort":  # which is picked from a list
-                self.page.locator(f'.command-suggestion[data-value="{value}"]').click()
-        self._act(lambda: self.page.locator("#send-message").click(delay=held_for))
+                self._click(self.page.locator(f'.command-suggestion[data-value="{value}"]'))
+        self._act(lambda: self._click(self.page.locator("#send-message"), held_for))
 
     def card(self, title):
         return self.channel.locator(

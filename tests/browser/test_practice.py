@@ -96,3 +96,16 @@ def test_a_command_is_sent_on_a_machine_that_is_slow_to_click_and_to_suggest():
         table.page.route("**/api/action", slowly)
         table.type("/morale fear", foes="an ogre", held_for=400)
         expect(table.channel).to_contain_text("Esk · Charisma save")
+
+
+def test_a_button_is_pressed_on_a_machine_that_notices_a_scroll_in_the_middle_of_a_click():
+    with practice_table(PHONE) as table:
+        table.page.evaluate(
+            """addEventListener("pointerdown", () =>
+                document.getElementById("channel-timeline").dispatchEvent(new Event("scroll")))"""
+        )
+        table.choose("Or start", "Footrace")
+        table.play("Aldric")
+        expect(table.page.locator("#new-messages")).to_be_visible()
+        table.press("More")
+        expect(table.form).to_be_visible()
