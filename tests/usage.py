@@ -80,5 +80,6 @@ def pytest_sessionfinish(session, exitstatus):
 
 def _is_whole(config):
     option = config.option
-    picked = option.keyword or option.markexpr or option.deselect or option.ignore or option.lf
-    return not (picked or option.collectonly or option.file_or_dir)
+    picked = option.keyword or option.markexpr or option.deselect or option.ignore
+    rerun = config.getoption("lf", False)  # which pytest lacks when its cache is off
+    return not (picked or rerun or option.collectonly or option.file_or_dir)
