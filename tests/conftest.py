@@ -45,6 +45,7 @@ simcord.Env.settle.__defaults__ = (None, 0.005)
 
 def pytest_configure(config):
     config.pluginmanager.register(usage)
+    config.addinivalue_line("markers", "real_estimates: the test reads a race's odds")
 
 
 def pytest_itemcollected(item):
@@ -70,11 +71,18 @@ def dice():
 
 
 @pytest.fixture
-def quick_races(monkeypatch):
+def rough_estimates(request, monkeypatch):
+    """Play a race out once for its odds, where a real card would play it hundreds of times."""
+    race._estimated.cache_clear()  # or a test could be given the figure of the one before
+    if not request.node.get_closest_marker("real_estimates"):
+        monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
+        monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
+
+
+@pytest.fixture
+def quick_races(rough_estimates, monkeypatch):
     """For when an estimate need not be close, and a picture need only differ as its track does."""
     monkeypatch.setattr(race, "draw", lambda track: repr(track).encode())
-    monkeypatch.setattr(estimate, "FEWEST_PLAYS", 1)
-    monkeypatch.setattr(estimate, "MOST_PLAYS", 1)
 
 
 @pytest.fixture
@@ -83,7 +91,7 @@ def simcord_bot(database, dice):
 
 
 @pytest.fixture
-async def game(simcord_env, caplog, monkeypatch):
+async def game(simcord_env, rough_estimates, caplog, monkeypatch):
     """An empty server. Fails any test that leaves a press unanswered or logs an error."""
     monkeypatch.setattr(router, "PATIENCE", 60)  # so that a busy machine changes no answer
     monkeypatch.setattr(painter, "_FIRST_RETRY", 600)  # and a retry waits for the clock

@@ -211,6 +211,7 @@ async def test_give_chase_starts_whichever_is_picked(party, label):
     assert party.card.text.startswith(f"## {label}")
 
 
+@pytest.mark.real_estimates
 async def test_a_footrace_shows_its_track_in_a_picture_and_in_words(runners, dice):
     await start(runners, "footrace", terrain="city", who="Corin, Della", shelter=300)
     assert "Odds: **about " in runners.card.text
@@ -347,6 +348,7 @@ async def test_a_dash_chase(runners, dice):
     assert "**Esk**: hidden, and clear." in runners.card.text
 
 
+@pytest.mark.real_estimates
 async def test_an_overland_chase_with_someone_cut_loose(runners, dice):
     await start(runners, "overland", who="Aldric, Corin", gap=5)
     assert all("about" in runners.card.button(choice)["label"] for choice in ("March", "Rest"))
