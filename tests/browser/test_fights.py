@@ -2,12 +2,12 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.practice import CHROMIUM, PHONE, practice_table
+from tests.browser.marks import needs_chromium, on_request
+from tests.browser.practice import PHONE, practice_table
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH or named by CHROMIUM")
+pytestmark = [needs_chromium, on_request]
 
 
 def test_a_battles_turn_and_an_attack_on_a_phone():

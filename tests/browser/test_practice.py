@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.marks import needs_chromium, on_request
 from tests.browser.practice import (
-    CHROMIUM,
     DESKTOP,
     PHONE,
     play_the_worked_escape,
@@ -10,10 +10,12 @@ from tests.browser.practice import (
     practice_table,
 )
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH or named by CHROMIUM")
+pytestmark = needs_chromium
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize(
+    "viewport", [pytest.param(DESKTOP, marks=on_request), PHONE], ids=["desktop", "phone"]
+)
 def test_the_worked_escape_in_a_browser(viewport):
     with practice_table(viewport) as table:
         expect(table.channel).to_contain_text("Switch seats with Viewing as")
@@ -33,6 +35,7 @@ def test_the_worked_escape_in_a_browser(viewport):
         expect(table.play("Esk").channel).not_to_contain_text("thinker")
 
 
+@on_request
 def test_a_newcomer_types_a_command_and_joins():
     with practice_table(DESKTOP) as table:
         table.sit("Newcomer").type("/party show")
@@ -40,6 +43,7 @@ def test_a_newcomer_types_a_command_and_joins():
         expect(table.card("The Goblin Road")).to_contain_text("Fen, level 2 · 9/14 HP")
 
 
+@on_request
 def test_three_chases_on_a_phone():
     titles = {"pursuit": "Pursuit: try 1", "footrace": "Footrace: round 2", "evasion": "gets clear"}
     with practice_table(PHONE) as table:
@@ -56,6 +60,7 @@ def test_three_chases_on_a_phone():
         expect(table.card("gets clear")).to_contain_text("Corin (carried): clear.")
 
 
+@on_request
 def test_an_encounter_leads_to_a_vote_and_back_on_a_phone():
     with practice_table(PHONE) as table:
         table.choose("Or start", "Encounter")
@@ -73,6 +78,7 @@ def test_an_encounter_leads_to_a_vote_and_back_on_a_phone():
         expect(table.card("Round 1")).to_contain_text("Up:")
 
 
+@on_request
 def test_fear_follows_a_character_into_a_check_on_a_phone():
     with practice_table(PHONE) as table:
         table.type("/morale fear", foes="an ogre")
@@ -86,6 +92,7 @@ def test_fear_follows_a_character_into_a_check_on_a_phone():
         assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
 
 
+@on_request
 def test_a_command_is_sent_on_a_machine_that_is_slow_to_click_and_to_suggest():
     def slowly(route):
         if "autocomplete_command" in route.request.post_data:
@@ -98,6 +105,7 @@ def test_a_command_is_sent_on_a_machine_that_is_slow_to_click_and_to_suggest():
         expect(table.channel).to_contain_text("Esk · Charisma save")
 
 
+@on_request
 def test_a_button_is_pressed_on_a_machine_that_notices_a_scroll_in_the_middle_of_a_click():
     with practice_table(PHONE) as table:
         table.page.evaluate(
