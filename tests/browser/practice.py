@@ -106,13 +106,11 @@ class Practice:
         self.press(retreat)
         self.submit(**answers)
 
-    def type(self, command, file=None, held_for=0, **options):
+    def type(self, command, held_for=0, **options):
         composer = self.page.locator("#channel-composer-input")
         composer.press_sequentially(command)
         offered = self.page.get_by_role("option")
         self._click(offered.filter(has_text=command).first)
-        if file:
-            self.page.locator("form input[type=file]").last.set_input_files(file)
         for name, value in options.items():
             field = self.page.locator(f'input[data-option="{name}"]')
             if not field.count():
@@ -120,8 +118,6 @@ class Practice:
                 self._click(offered.filter(has_text=re.compile(f"^{name}")).first)
             field.fill(value)
             self._settle()
-            if name == "effort":  # which is picked from a list
-                self._click(self.page.locator(f'.command-suggestion[data-value="{value}"]'))
         self._act(lambda: self._click(self.page.locator("#send-message"), held_for))
 
     def card(self, title):
