@@ -1,5 +1,6 @@
 """The odds of a race, as a card gives them."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -26,26 +27,30 @@ def about(chance: float) -> str:
 
 
 def estimated(scene: Race, party: Party, *, with_secrets: bool = False) -> "Estimate":
-    state = for_the_odds(scene, with_secrets=with_secrets).model_dump_json()
-    return _estimated(type(scene), state, party.model_dump_json(), ())[0]
+    return _estimated(_Question(for_the_odds(scene, with_secrets=with_secrets), party))[0]
 
 
 def by_plan(scene: Overland, party: Party, *, with_secrets: bool) -> dict[str, "Estimate"]:
     plans = tuple(plan for plan in scene.party_plans if plan != WAIT)
-    state = for_the_odds(scene, with_secrets=with_secrets).model_dump_json()
-    return dict(
-        zip(plans, _estimated(Overland, state, party.model_dump_json(), plans), strict=True)
-    )
+    asked = _Question(for_the_odds(scene, with_secrets=with_secrets), party, plans)
+    return dict(zip(plans, _estimated(asked), strict=True))
 
 
-@lru_cache(maxsize=128)  # each roll of a round redraws the card
-def _estimated(
-    kind: type[Race], state: str, party: str, plans: tuple[str, ...]
-) -> list["Estimate"]:
+@dataclass(frozen=True)
+class _Question:
+    scene: Race
+    party: Party
+    plans: tuple[str, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash((self.scene.model_dump_json(), self.party.model_dump_json()))
+
+
+@lru_cache(maxsize=32)  # each roll of a round redraws the card
+def _estimated(asked: _Question) -> list["Estimate"]:
     # numpy is megabytes that only a race needs.
     from bot.rules.scenes.chase import estimate
 
-    scene, everyone = kind.model_validate_json(state), Party.model_validate_json(party)
-    if plans and isinstance(scene, Overland):
-        return estimate.each_plan(scene, everyone, plans)
-    return [estimate.estimate(Field(scene, everyone))]
+    if asked.plans and isinstance(asked.scene, Overland):
+        return estimate.each_plan(asked.scene, asked.party, asked.plans)
+    return [estimate.estimate(Field(asked.scene, asked.party))]

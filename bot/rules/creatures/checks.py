@@ -168,6 +168,16 @@ def for_a_side(each: Sequence[Check], modifier: int) -> Check:
     )
 
 
+def as_tired_as(made: Check, other: Check) -> Check:
+    """Put what exhaustion does to another check in the place of what it does to this one."""
+    return made.but(
+        disadvantage=[t for t in made.disadvantage if t.key != "exhaustion"]
+        + [t for t in other.disadvantage if t.key == "exhaustion"],
+        bonuses=[b for b in made.bonuses if b.source.key != "exhaustion"]
+        + [b for b in other.bonuses if b.source.key == "exhaustion"],
+    )
+
+
 def _common(reasons: Sequence[Sequence[Term]]) -> list[Term]:
     bare = [
         [term.but(level=0, about=None) if term.key in BOOK else term for term in terms]

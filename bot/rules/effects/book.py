@@ -86,6 +86,8 @@ class Modifier(Value):
 
     def worked_out(self, level: int, proficiency: int) -> Self:
         """Turn what depends on a level or a proficiency bonus into plain numbers."""
+        if not (self.per_level or self.proficiency):
+            return self
         times = level if self.per_level else 1
         share = {"whole": proficiency, "half": proficiency // 2, "half_up": (proficiency + 1) // 2}
         return self.but(

@@ -10,7 +10,7 @@ from bot.rules.abilities import Ability, Save, Skill
 from bot.rules.effects.book import BOOK, SPANS, Modifier, Rule, Until
 from bot.rules.effects.terms import Term
 from bot.rules.settings import Edition
-from bot.rules.value import Value
+from bot.rules.value import Value, remembered
 
 MAX_EFFECTS = 12  # on one creature, besides its features and fears
 MAX_NAME = 40
@@ -82,6 +82,7 @@ class Effect(Value):
         return self.key, self.chosen, self.name.casefold() or self.typed
 
     @property
+    @remembered
     def term(self) -> Term:
         if self.name:
             return Term(key="named", name=self.name, name_author=self.name_author)

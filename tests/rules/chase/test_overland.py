@@ -62,14 +62,25 @@ def test_the_foes_get_that_die_too():
     assert press_on(overland(foes="a wolf"), 10, 10, 4).gap == 20 - 1 - 4
 
 
-def test_only_what_ails_the_whole_side_touches_its_roll():
+def test_a_side_rolls_with_the_exhaustion_of_its_worst_runner():
     def check(a, b, edition="2014"):
         party = party_of(A={"exhaustion": a}, B={"exhaustion": b})
         return overland(party, "a zombie", settings={"edition": edition}).decide("press_on").owed[0]
 
-    assert (check(2, 0).edge, check(2, 1).edge) == (None, "disadvantage")
-    assert [bonus.flat for bonus in check(3, 1, "2024").bonuses] == [-2]
-    assert check(3, 0, "2024").bonuses == ()
+    assert [check(*both).edge for both in ((0, 0), (0, 1), (2, 1))] == [None, *["disadvantage"] * 2]
+    for both in ((3, 1), (0, 3)):
+        assert [bonus.flat for bonus in check(*both, "2024").bonuses] == [-6]
+
+
+def test_any_other_effect_touches_a_sides_roll_only_if_everyone_has_it():
+    def edge(*poisoned):
+        party = party_of(A={}, B={})
+        sick = [
+            c.given(Effect(key="poisoned")) if c.name in poisoned else c for c in party.characters
+        ]
+        return overland(party.but(characters=sick), "a zombie").decide("press_on").owed[0].edge
+
+    assert (edge("A"), edge("B"), edge("A", "B")) == (None, None, "disadvantage")
     assert (
         overland().do(Grant(roller=0, edge="advantage")).decide("press_on").roll(2, 15, 5).gap == 30
     )
@@ -79,7 +90,8 @@ def test_constitution_12_is_first_at_risk_on_the_third_hourly_roll():
     play = overland(party_of(A=con(12), B=con(14), C=con(18)), "a skeleton")
     assert levels(press_on(press_on(play, 20, 19), 20, 19)) == [0, 0, 0]
     assert levels(press_on(play, 13, 13)) == [1, 0, 0]
-    assert levels(press_on(play, 19, 19)) == [2, 1, 1]  # one check a leg, however far past
+    # A's level gives the side two dice. There is one check a leg, however far past.
+    assert levels(press_on(play, 19, 19, 19)) == [2, 1, 1]
 
 
 def test_a_rest_scores_nothing_and_restores_endurance():

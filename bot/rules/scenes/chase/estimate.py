@@ -20,7 +20,10 @@ from bot.rules.scenes.chase.overland import Overland
 from bot.rules.scenes.chase.plays import ENDLESS, Known, Plays
 from bot.rules.scenes.rolls.round import Round
 
-PLAYS = 1600  # which is within 2.5 points, 19 times in 20
+PLAYS = 1200  # which for an even race is within 2.8 points, 19 times in 20
+# The longest plays cost the most. They are taken to go as the last to end did, which moves the
+# figure by less than a point.
+_UNPLAYED = 1 / 40
 
 
 @dataclass(frozen=True)
@@ -48,21 +51,27 @@ def estimate(field: Field, known: Known | None = None) -> Estimate:
     plays.stopped |= plays.those(
         [r.id for r in field.party if field.answers.pick(r.id) == sprint.STOP]
     )
-    lost_at_once = None
-    # The last few plays can take as long as all the rest, and move the figure by half a point.
-    while plays.left > PLAYS // 200 and field.beat <= scene.limit:
+    tallies = [(0, 0)]
+    while plays.left > PLAYS * _UNPLAYED and field.beat <= scene.limit:
         play()
-        if lost_at_once is None:
-            lost_at_once = plays.losses
-            plays.change(
-                np.ones_like(plays.out), "later", lambda creature: creature.later(scene.settings)
-            )
-        field.clear_answers()
-        field.round = Round()
+        if len(tallies) == 1:
+            everyone = np.arange(plays.state.size)
+            plays.change(everyone, "later", lambda creature: creature.later(scene.settings))
+            field.clear_answers()
+            field.round = Round()
+        tallies.append((plays.wins, plays.losses))
         field.next_beat()
-    undecided = plays.left if field.beat > scene.limit else 0
-    count = plays.wins + plays.losses + undecided
-    return Estimate(plays.wins / count, undecided / count, (lost_at_once or 0) / PLAYS)
+    wins, undecided = float(plays.wins), plays.left
+    if plays.left and field.beat <= scene.limit:
+        wins, undecided = wins + plays.left * _won_lately(tallies, plays.left), 0
+    return Estimate(wins / PLAYS, undecided / PLAYS, tallies[:2][-1][1] / PLAYS)
+
+
+def _won_lately(tallies: list[tuple[int, int]], count: int) -> float:
+    """Give the share that the party won, of the last so many plays to end."""
+    wins, losses = tallies[-1]
+    since = ((wins - won, losses - lost) for won, lost in reversed(tallies))
+    return next(won / (won + lost) for won, lost in since if won + lost >= count)
 
 
 def each_plan(scene: Overland, party: Party, plans: Iterable[str]) -> list[Estimate]:

@@ -8,6 +8,7 @@ from typing import Literal
 from bot.rules.abilities import Ability, Save, Skill
 from bot.rules.creatures import checks, travel
 from bot.rules.creatures.consequence import FEET_A_UNIT
+from bot.rules.creatures.creature import Creature
 from bot.rules.creatures.stamina import DEADLY, HOUR, Effort, Stamina
 from bot.rules.creatures.travel import DAYS_MARCH
 from bot.rules.dice.d20 import Bonus, Check
@@ -146,8 +147,14 @@ def due(field: Field, side: list[Runner], plan: str, made: Made) -> Iterator[Cal
 
 
 def side_roll(field: Field, runners: Sequence[Runner]) -> Check:
-    each = [checks.check(r.creature, Ability.CON, None, field.settings, facing=()) for r in runners]
-    return checks.for_a_side(each, constitution(runners))
+    each = {runner: own_roll(field, runner.creature) for runner in runners}
+    most_tired = max(runners, key=lambda runner: runner.stamina.exhaustion)
+    shared = checks.for_a_side(list(each.values()), constitution(runners))
+    return checks.as_tired_as(shared, each[most_tired])
+
+
+def own_roll(field: Field, creature: Creature) -> Check:
+    return checks.check(creature, Ability.CON, None, field.settings, facing=())
 
 
 def speed_die(lead: int) -> int:

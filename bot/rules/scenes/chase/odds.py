@@ -141,8 +141,8 @@ def _getting_clear(spreads: Sequence[Sequence[float]]) -> dict[Place, float]:
     flows: dict[Place, dict[Place, float]] = {}
     for (place, moves), spread in zip(MOVES.items(), spreads, strict=True):
         flows[place] = defaultdict(float)
-        for passed, chance in enumerate(spread):
-            flows[place][after(moves[0], passed, len(spread) - 1)[0]] += chance
+        for to, chance in zip(_leads_to(moves[0], len(spread) - 1), spread, strict=True):
+            flows[place][to] += chance
     for place in MOVES:
         flows[place].pop(place, None)
         leaves = sum(flows[place].values())
@@ -156,3 +156,9 @@ def _getting_clear(spreads: Sequence[Sequence[float]]) -> dict[Place, float]:
             for to, chance in exits.items():
                 row[to] += via * chance
     return {place: row[Place.CLEAR] for place, row in flows.items()}
+
+
+@cache
+def _leads_to(move: Move, size: int) -> list[Place]:
+    """List where a move takes a whole group if none pass, if one does, and so on."""
+    return [after(move, passed, size)[0] for passed in range(size + 1)]

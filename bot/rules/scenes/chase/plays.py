@@ -6,12 +6,12 @@ state's speed, checks and next state, and this only draws from what they give.
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from dataclasses import replace
+from copy import copy
 from functools import cache, partial
 from typing import Any, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from bot.rules.creatures.consequence import Consequence
 from bot.rules.creatures.creature import Creature
@@ -20,14 +20,19 @@ from bot.rules.dice.d20 import Check
 from bot.rules.effects.book import Edge
 from bot.rules.scenes.chase import obstacles
 from bot.rules.scenes.chase.field import Field
+from bot.rules.scenes.chase.obstacles import OBSTACLE
 from bot.rules.scenes.chase.track import Runner
 from bot.rules.scenes.step import NO_DICE
 from bot.rules.typed.obstacles import Obstacle
 
 Array = NDArray[Any]
+# A check, as where its throws start, its floor, its fumbles and what it adds.
+Spread = tuple[int, int, int, Array]
 
 ENDLESS = 10**4  # more wind, Dashes or feet than anyone has
 _A_LEVEL = Consequence(exhaustion=1)
+_ALL = slice(None)
+_UNASKED = -1.0
 _FAR = 10**7
 _TOO_FAR = np.int32(2 * _FAR)  # adding this is several times quicker than `np.where`
 _THROWS = 8000  # every way for two d20s and a reroll to fall
@@ -46,31 +51,36 @@ class Known:
 
 class Plays:
     def __init__(self, field: Field, count: int, seed: int, known: Known) -> None:
-        self.field, self.count, self.random = field, count, np.random.default_rng(seed)
+        self.field, self.random = field, np.random.default_rng(seed)
         self.runners = [*field.party, *field.foes]
         if not known.states:
             known.states += self.runners
             known.numbers |= {_key(runner): n for n, runner in enumerate(self.runners)}
-        self.states, self._numbers = known.states, known.numbers
-        self._tables, self._known = known.tables, known.answers
-        self.foe = self.column([runner.foe for runner in self.runners])
-        self.quarry = self.foe != field.fleeing
-        self.state = self._each(range(len(self.runners)))
-        self.at = self._each([runner.at for runner in self.runners]).astype(np.int32)
-        self.hp = self._each([_hit_points(runner) for runner in self.runners]).astype(np.int32)
-        self.reserve = np.zeros_like(self.at)  # of wind, or of free Dashes
-        self.stopped = self._each([runner.stopped for runner in self.runners])
+        self.states, self._known = known.states, known
+        # The rows of each side.
+        self.party, self.foes = slice(len(field.party)), slice(len(field.party), None)
+        self.quarry: slice = self.party if field.fleeing else self.foes
+        self.pursuers: slice = self.foes if field.fleeing else self.party
+        self.foe = self.column(runner.foe for runner in self.runners)
+        self.flees = self.foe != field.fleeing
+
+        def each(values: Iterable[int], kind: DTypeLike) -> Array:
+            return self.column(values).astype(kind).repeat(count, axis=1)
+
+        self.state = each(range(len(self.runners)), np.intp)
+        self.at = each((runner.at for runner in self.runners), np.int32)
+        self.hp = each(map(_hit_points, self.runners), np.int16)
+        self.reserve = np.zeros_like(self.hp)  # of wind, or of free Dashes
+        self.stopped = each((runner.stopped for runner in self.runners), bool) | (self.hp == 0)
         self.out = np.zeros_like(self.stopped)  # of the track
         self.wins = self.losses = 0
 
     def column(self, values: Iterable[Any]) -> Array:
-        return np.array(list(values))[:, None]
-
-    def _each(self, values: Iterable[Any]) -> Array:
-        return np.repeat(self.column(values), self.count, axis=1)
+        column = np.array(list(values))[:, None]
+        return column.astype(np.int16) if column.dtype.kind == "i" else column  # much quicker
 
     def those(self, ids: Collection[int]) -> Array:
-        return self.column([runner.id in ids for runner in self.runners])
+        return self.column(runner.id in ids for runner in self.runners)
 
     @property
     def left(self) -> int:
@@ -78,175 +88,178 @@ class Plays:
 
     # What the rules say of each state
 
-    def table(self, name: Hashable, of: Callable[[Runner], Any]) -> Array:
-        """Give a figure for each state, working it out for any that are new."""
-        known = self._tables.get(name)
-        if known is None or len(known) < len(self.states):
-            new = np.array(
-                [of(state) for state in self.states[0 if known is None else len(known) :]]
-            )
-            new = new.astype(np.int16) if new.dtype.kind == "i" else new  # which is much quicker
-            known = self._tables[name] = new if known is None else np.concatenate([known, new])
-        return known
+    def look(self, name: Hashable, of: Callable[[Runner], Any], rows: slice = _ALL) -> Array:
+        """Give a figure for everyone, working it out for any state that is new."""
+        tables = self._known.tables
+        known = len(tables.get(name, ()))
+        if known < len(self.states):
+            new = self.column(map(of, self.states[known:]))[:, 0]
+            tables[name] = np.concatenate([tables[name], new]) if known else new
+        return tables[name].take(self.state[rows])
 
-    def look(self, name: Hashable, of: Callable[[Runner], Any]) -> Array:
-        return self.table(name, of).take(self.state)
+    def _ask(self, cells: Array, name: Hashable, of: Callable[[Runner], float]) -> Array:
+        """Give a figure that is slow to work out, and so only for the states that need it."""
+        table, states = self._known.tables.get(name, np.empty(0)), self.state.take(cells)
+        if (new := len(self.states) - len(table)) > 0:
+            table = self._known.tables[name] = np.concatenate([table, np.full(new, _UNASKED)])
+        needed = np.bincount(states, minlength=len(table)) * (table == _UNASKED)
+        for n in cells_of(needed).tolist():
+            table[n] = of(self.states[n])
+        return table.take(states)
 
     def once(self, key: Hashable, make: Callable[[], Any]) -> Any:  # noqa: ANN401
-        if key not in self._known:
-            self._known[key] = make()
-        return self._known[key]
+        if key not in self._known.answers:
+            self._known.answers[key] = make()
+        return self._known.answers[key]
 
-    def become(self, runner: Runner, creature: Creature) -> int:
-        """Give the number of the state that a runner is in once its creature has changed."""
-        now = replace(runner)
-        self.field.update(now, creature)
-        if _key(now) not in self._numbers:
-            self._numbers[_key(now)] = len(self.states)
-            self.states.append(now)
-        return self._numbers[_key(now)]
+    def change(self, cells: Array, name: Hashable, how: Callable[[Creature], Creature]) -> None:
+        def become(state: Runner) -> int:
+            self.field.update(now := copy(state), how(state.creature))
+            number = self._known.numbers.setdefault(_key(now), len(self.states))
+            if number == len(self.states):
+                self.states.append(now)
+            return number
 
-    def change(self, where: Array, name: Hashable, how: Callable[[Creature], Creature]) -> None:
-        if not where.any():
-            return
-        at = np.flatnonzero(np.broadcast_to(where, self.state.shape))
-        was = self.state.take(at)
-        then = np.arange(len(self.states))
-        for n in np.flatnonzero(np.bincount(was)).tolist():
-            if (name, n) not in self._known:
-                self._known[name, n] = self.become(self.states[n], how(self.states[n].creature))
-            then[n] = self._known[name, n]
-        self.state.put(at, then.take(was))
+        if cells.size:
+            self.state.put(cells, self._ask(cells, name, become))
 
-    def tire(self, where: Array) -> None:
-        self.suffer(where, _A_LEVEL)
+    def tire(self, cells: Array) -> None:
+        self.suffer(cells, _A_LEVEL)
 
     @property
     def running(self) -> Array:
-        return self.look("running", lambda state: state.running) & self._present
+        return self._present(self.look("running", lambda state: state.running))
 
     @property
     def in_the_race(self) -> Array:
-        return self.look("in the race", lambda state: state.in_the_race) & self._present
+        return self._present(self.look("racing", lambda state: state.in_the_race))
 
-    @property
-    def _present(self) -> Array:
-        present: Array = (self.hp > 0) & ~(self.stopped | self.out)
-        return present
+    def _present(self, marks: Array) -> Array:
+        marks &= ~(self.stopped | self.out)
+        return marks
 
     # Dice
 
-    def passes(self, chance: Array | float, shape: tuple[int, ...] | None = None) -> Array:
-        return self.random.random(shape or self.at.shape, dtype=np.float32) < chance
+    def passes(self, chance: Array | float, shape: tuple[int, ...]) -> Array:
+        return self.random.random(shape) < chance
 
-    def passing(self, where: Array, name: Hashable, chance: Callable[[Runner], float]) -> Array:
-        """Roll a check wherever it is due, working out only the chances that are needed."""
-        at, passed = np.flatnonzero(where), np.zeros_like(where)
-        states = self.state.take(at)
-        chances = np.zeros(len(self.states))
-        for n in np.flatnonzero(np.bincount(states)).tolist():
-            chances[n] = self.once((name, n), partial(chance, self.states[n]))
-        if states.size:
-            passed.put(at, self.passes(chances.take(states), states.shape))
+    def draw(self, sides: Array | int, shape: tuple[int, ...]) -> Array:
+        """Roll dice that count from 0. This is much quicker than `integers`."""
+        return (self.random.random(shape) * sides).astype(np.intp)
+
+    def passing(self, cells: Array, name: Hashable, chance: Callable[[Runner], float]) -> Array:
+        """Roll a check in some cells, and give those where it passes."""
+        if not cells.size:
+            return cells
+        passed: Array = cells[self.passes(self._ask(cells, name, chance), cells.shape)]
         return passed
 
-    def spread(self, check: Check) -> tuple[int, int, int, Array]:
-        """Give a check as the row of its throws, its floor, its fumbles and what it adds."""
-        row = _KINDS.index((check.edge, check.rerolls_ones is not None))
-        return row, check.worth(1), check.fumbles_to, _in_shares(check.extras)
+    def failing(self, cells: Array, name: Hashable, chance: Callable[[Runner], float]) -> Array:
+        return self.passing(cells, ("fail", name), lambda state: 1 - chance(state))
 
-    def roll(
-        self, which: Array, checks: Sequence[tuple[int, int, int, Array]]
-    ) -> tuple[Array, Array, Array]:
+    def marked(self, cells: Array) -> Array:
+        marks = np.zeros(self.at.shape, bool)
+        marks.put(cells, True)
+        return marks
+
+    def spread(self, check: Check) -> Spread:
+        _fill(row := _KINDS.index((check.edge, check.rerolls_ones is not None)))
+        return row * _THROWS, check.worth(1), check.fumbles_to, _in_shares(check.extras)
+
+    def roll(self, which: Array, checks: Sequence[Spread]) -> tuple[Array, Array, Array]:
         """Roll the check that each entry numbers. Give the first die, the total and any fumble."""
-        rows, floors, fumbles, extras = (np.array(part) for part in zip(*checks, strict=True))
-        for row in set(rows.tolist()):
-            _fill(row)
-        throw = rows.take(which) * _THROWS + self.random.integers(_THROWS, size=which.shape)
+        *figures, extras = zip(*checks, strict=True)
+        starts, floors, fumbles = np.array(figures)
+        throw = starts.take(which) + self.draw(_THROWS, which.shape)
         worth = np.maximum(_COUNTED.take(throw), floors.take(which))
-        added = extras.take(which * _SHARES + self.random.integers(_SHARES, size=which.shape))
+        added = np.concatenate(extras).take(which * _SHARES + self.draw(_SHARES, which.shape))
         return _FIRST.take(throw), worth + added, worth <= fumbles.take(which)
 
-    def suffer(self, where: Array, price: Consequence) -> None:
+    def suffer(self, cells: Array, price: Consequence) -> None:
         """Pay all of a price but its ground."""
-        if price.damage and (hurt := where & ~self.foe).any():
-            dealt = np.zeros(hurt.sum(), np.int32)
+        if price.damage and (hurt := cells[cells < self.hp[self.party].size]).size:
+            dealt = np.zeros(hurt.size, int)
             for sign, count, sides in damage.terms(price.damage):
-                thrown = (
-                    self.random.integers(1, sides + 1, (count, dealt.size)).sum(0)
-                    if sides
-                    else count
-                )
-                dealt += sign * thrown
-            self.hp[hurt] -= np.maximum(dealt, 0)
-        if (price.exhaustion or price.effects) and where.any():
-            rest, settings = price.but(damage=None), self.field.settings
-            self.change(
-                where, rest, lambda creature: rest.befalls(creature, settings, NO_DICE).creature
-            )
+                thrown = self.draw(sides, (count, hurt.size)).sum(0) if sides else 0
+                dealt += sign * (count + thrown)
+            self.hp.put(hurt, left := np.maximum(self.hp.take(hurt) - np.maximum(dealt, 0), 0))
+            self.stopped.put(hurt[left == 0], True)
+        if (price.exhaustion or price.effects) and cells.size:
+            rest, settings = price.but(damage=None, feet=0), self.field.settings
+            self.change(cells, rest, lambda each: rest.befalls(each, settings, NO_DICE).creature)
 
-    def meet(self, where: Array, obstacle: Obstacle, purpose: str, lost: Array) -> None:
+    def meet(self, cells: Array, obstacle: Obstacle, lost: Array) -> None:
         """Roll for an obstacle or go round it, and add up the ground that is lost."""
-        field = self.field
+        field, name = self.field, (id(obstacle), self.field.going_round)
 
         def goes_round(state: Runner) -> float:
-            return obstacles.goes_round(field, state, obstacle, purpose)
+            return obstacles.goes_round(field, state, obstacle, OBSTACLE)
 
+        if obstacle.round and cells.size:
+            round_ = self._ask(cells, ("round", name), goes_round) > 0
+            self._pay(cells[round_], obstacle.round, lost)
+            cells = cells[~round_]
+        self._pay(self.stumbling(cells, obstacle), obstacle.price, lost)
+
+    def stumbling(self, cells: Array, obstacle: Obstacle) -> Array:
         def chance(state: Runner) -> float:
-            return obstacles.call_for(field, state, obstacle, purpose).chance
+            return obstacles.call_for(self.field, state, obstacle, OBSTACLE).chance
 
-        round_ = np.zeros_like(where)
-        if obstacle.round:
-            round_ = self.passing(
-                where, ("round", id(obstacle), bool(field.going_round)), goes_round
+        return self.failing(cells, id(obstacle), chance)
+
+    def _pay(self, cells: Array, price: Consequence, lost: Array) -> None:
+        if price.feet and cells.size:
+            feet = (obstacles.price_for(self.field, runner, price).feet for runner in self.runners)
+            lost.put(
+                cells, self.once(id(price), partial(self.column, feet)).take(cells // self.left)
             )
-        failed = where & ~round_ & ~self.passing(where & ~round_, id(obstacle), chance)
-        for paying, price in ((failed, obstacle.price), (round_, obstacle.round)):
-            if price and paying.any():
-                feet = (obstacles.price_for(field, runner, price).feet for runner in self.runners)
-                lost += paying * self.once(("feet", id(price)), partial(self.column, feet))
-                self.suffer(paying, price)
+        self.suffer(cells, price)
 
     # How things stand
 
-    def furthest(self, where: Array) -> Array:
-        furthest: Array = (self.at - ~where * _TOO_FAR).max(0)
-        return furthest
-
     @property
     def rear(self) -> Array:
-        rear: Array = np.minimum((self.at + (~self.quarry | self.out) * _TOO_FAR).min(0), _FAR)
+        rows = self.quarry
+        rear: Array = (self.at[rows] + self.out[rows] * _TOO_FAR).min(0, initial=_FAR)
         return rear
 
     def lead(self, among: Array) -> Array:
         """Give the place of the leading pursuer among some, or else of any."""
-        lead = self.furthest(among & ~self.quarry)
-        return np.where(lead > -_FAR, lead, self.furthest(~self.quarry & ~self.out))
+        rows = self.pursuers
+        ranked = self.at[rows] - ~among[rows] * _TOO_FAR - self.out[rows] * _TOO_FAR
+        lead: Array = ranked.max(0)
+        return lead + (lead < -_FAR) * _TOO_FAR
 
     def judge(self, lead: Array, away: Array) -> Array:
         """Count the plays that have been decided, as `judging` would, and say which go on."""
         going, fleeing = self.in_the_race, self.field.fleeing
+        quarry, pursuers, out = self.quarry, self.pursuers, self.out
         if fleeing:
-            self.out |= self.foe & ~going & (self.at < self.rear)
-        self.out |= away & self.quarry
-        rear, chasing = self.rear, (going & ~self.quarry).any(0)
+            out[pursuers] |= ~going[pursuers] & (self.at[pursuers] < self.rear)
+        out[quarry] |= away[quarry]
+        rear, chasing = self.rear, going[pursuers].any(0)
         all_away = rear == _FAR
-        reached = ~all_away & (rear <= lead) & (~self.quarry & ~self.out).any(0)
+        reached = (rear <= lead) & ~out[pursuers].all(0)
         # Of two sides that have both stopped, it is the pursuers who lose.
-        caught = reached | (~all_away & chasing & ~(going & self.quarry & ~self.out).any(0))
+        caught = ~all_away & (reached | (chasing & ~(going[quarry] & ~out[quarry]).any(0)))
         wide = rear - self.lead(going) >= (self.field.escape_at or _FAR)
         escaped = ~caught & (all_away | ~chasing | wide)
         won, lost = (escaped, caught) if fleeing else (caught, escaped)
         return self.close(won, lost)
 
     def close(self, won: Array, lost: Array) -> Array:
-        self.wins += int(won.sum())
-        self.losses += int(lost.sum())
-        going: Array = ~(won | lost)
-        if not going.all():
+        self.wins += int(np.count_nonzero(won))
+        self.losses += int(np.count_nonzero(lost))
+        going = cells_of(~(won | lost))
+        if going.size < self.left:
             for name in ("state", "at", "hp", "reserve", "stopped", "out"):
-                setattr(self, name, getattr(self, name).compress(going, axis=1))
+                setattr(self, name, getattr(self, name).take(going, axis=1))
         return going
+
+
+def cells_of(marks: Array) -> Array:
+    """List the marked cells. Whatever befalls only a few is quicker to work from their list."""
+    return marks.ravel().nonzero()[0]
 
 
 def _key(runner: Runner) -> Hashable:
@@ -263,7 +276,7 @@ def _key(runner: Runner) -> Hashable:
 
 
 def _hit_points(runner: Runner) -> int:
-    return _FAR if runner.foe else runner.character.hp + runner.character.temp_hp
+    return ENDLESS if runner.foe else runner.character.hp + runner.character.temp_hp
 
 
 def _in_shares(ways: Counter[int]) -> Array:
