@@ -154,6 +154,10 @@ class Character(Statistics, Creature):
     def conscious(self, settings: Settings) -> bool:
         return self.hp > 0 or (settings.temp_hp == "last" and self.temp_hp > 0)
 
+    @property
+    def can_fear(self) -> bool:
+        return not (self.retainer or self.fearless)  # retainers check morale instead
+
     def near_death(self, settings: Settings) -> bool:
         return not self.conscious(settings) or self.stamina.exhaustion >= DEADLY - 1
 

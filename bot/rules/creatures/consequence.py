@@ -10,6 +10,7 @@ from bot.rules.abilities import Save, Stat
 from bot.rules.creatures.creature import Creature
 from bot.rules.creatures.stamina import Cause
 from bot.rules.dice import damage
+from bot.rules.dice.d20 import Roll
 from bot.rules.dice.damage import Formula
 from bot.rules.dice.source import Dice
 from bot.rules.effects.book import Purpose
@@ -52,10 +53,26 @@ class Consequence(Value):
             purposes.append("fear")
         return purposes
 
+    @property
+    def without_fear(self) -> Self:
+        return self.but(effects=tuple(effect for effect in self.effects if not effect.terror))
+
+    def after(self, roll: Roll) -> Self:
+        """Have any fear remember the save that let it in, since recovery takes the same one."""
+        save, dc = roll.check.name.key, roll.check.dc
+        if save not in tuple(Save) or dc is None:
+            return self
+        effects = (
+            effect.but(terror=effect.terror.but(save=save, dc=dc)) if effect.terror else effect
+            for effect in self.effects
+        )
+        return self.but(effects=tuple(effects))
+
     def befalls(self, creature: C, settings: Settings, dice: Dice) -> Suffered[C]:
         dealt = damage.roll(self.damage, dice).total if self.damage else 0
         stamina = creature.stamina
         for _ in range(self.exhaustion):
             stamina = stamina.tired_by(self.cause)
-        creature = creature.given(*self.effects).damaged(dealt, settings)
+        effects = [effect for effect in self.effects if not effect.terror or creature.can_fear]
+        creature = creature.given(*effects).damaged(dealt, settings)
         return Suffered(creature.with_stamina(stamina, settings), dealt, self.feet)

@@ -151,6 +151,10 @@ class Creature(Value):
     def fearless(self) -> bool:
         return any(modifier.fearless for modifier in self._in_the_book())
 
+    @property
+    def can_fear(self) -> bool:
+        return not self.fearless
+
     def _in_the_book(self) -> list[book.Modifier]:
         """List what its effects and features do, for whatever no edition or level changes."""
         effects = effect.distinct((*self.effects, *self.lasting()))

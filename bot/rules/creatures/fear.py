@@ -28,7 +28,7 @@ def terrors(character: Character, highest_level: int, foes: Sequence[Foes]) -> l
 
 
 def faced_by(character: Character, party: Party, foes: Sequence[Foes]) -> list[Terror]:
-    if character.retainer or character.fearless:
+    if not character.can_fear:
         return []
     return terrors(character, highest_level(party), foes)
 

@@ -239,6 +239,29 @@ def test_an_effect_of_one_round_is_over_by_the_next_leg_or_step():
     assert not Play(Evasion, plain_party(1)).do(trip).roll(F)["A"].effects
 
 
+WAIL = PutObstacle(what="A banshee wails | Wis save 9 | frightened")
+
+
+@pytest.mark.parametrize(
+    "met",
+    [
+        lambda party: race(party, gap=90, escape_at=0).do(WAIL).roll(*[2, 10] * 3, P, 10),
+        lambda party: press_on(overland(party).do(WAIL), 10, 10, 2, 2, 2, P),
+        lambda party: Play(Evasion, party).do(WAIL).decide("together").roll(2, 2, 2),
+    ],
+)
+def test_an_obstacle_frightens_no_retainer_and_nobody_immune_and_its_fear_keeps_the_save(met):
+    play = met(party_of(A={}, B={"features": "fearless"}, C={"retainer": "yes"}))
+    assert [(terror.save, terror.dc) for terror in play["A"].terrors] == [("wis_save", 9)]
+    assert play["B"].effects == play["C"].effects == ()
+    assert [event.name for event in play.events if getattr(event, "effect", None)] in ([], ["A"])
+
+
+def test_out_of_sight_the_brave_save_against_an_obstacles_fear_with_advantage():
+    play = Play(Evasion, party_of(A={"features": "brave"})).do(WAIL)
+    assert (str(play.owed[0].name), play.owed[0].edge) == ("Wisdom save", "advantage")
+
+
 def test_the_gm_rules_on_whoever_an_obstacle_exhausts_to_death_out_of_sight():
     play = Play(Evasion, party_of(A={"exhaustion": 4}, B="10")).decide("together")
     play.do(PutObstacle(what="A bog | Athletics 12 | 2 exhaustion")).roll(F, F, P)

@@ -11,7 +11,7 @@ from bot.rules.dice import damage
 from bot.rules.dice.damage import Damage
 from bot.rules.scenes.aside.party_roll import MAX_ABOUT
 from bot.rules.scenes.aside.scene import Aside
-from bot.rules.scenes.rolls.round import Call, Rolled
+from bot.rules.scenes.rolls.round import Call
 from bot.rules.scenes.step import Step
 from bot.rules.typed.stats import Way
 
@@ -41,9 +41,9 @@ class Saving(Aside):
     def calls(self, party: Party) -> list[Call]:
         purposes = self.failure.against(way.stat for way in self.ways)
         only_fear = (
-            "fear" in purposes and _without_fear(self.failure) == self.success == Consequence()
+            "fear" in purposes and self.failure.without_fear == self.success == Consequence()
         )
-        rollers = (c for c in self.able(party) if _can_fear(c) or not only_fear)
+        rollers = (c for c in self.able(party) if c.can_fear or not only_fear)
         return [Call.among(c, SAVE, self.ways, self.settings, *purposes) for c in rollers]
 
     @classmethod
@@ -62,31 +62,10 @@ class Saving(Aside):
             if success.half:
                 success = success.but(damage=_flat(dealt.total // 2))
         for save in saves:
-            price = success if save.roll.passed else failure
+            price = (success if save.roll.passed else failure).after(save.roll)
             roller = step.party.get(save.roller)
-            price = _feared_after(save, price) if _can_fear(roller) else _without_fear(price)
             step.update(price.befalls(roller, scene.settings, step.dice).creature)
         cls.conclude(step, saves)
-
-
-def _can_fear(character: Character) -> bool:
-    """Retainers check morale instead."""
-    return not (character.retainer or character.fearless)
-
-
-def _without_fear(price: Consequence) -> Consequence:
-    return price.but(effects=tuple(effect for effect in price.effects if not effect.terror))
-
-
-def _feared_after(save: Rolled, price: Consequence) -> Consequence:
-    """Have any fear remember this save, since recovery takes the same one."""
-    if save.way not in tuple(Save) or (dc := save.roll.check.dc) is None:
-        return price
-    effects = (
-        effect.but(terror=effect.terror.but(save=save.way, dc=dc)) if effect.terror else effect
-        for effect in price.effects
-    )
-    return price.but(effects=tuple(effects))
 
 
 def _flat(total: int) -> str:

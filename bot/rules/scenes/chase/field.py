@@ -249,7 +249,8 @@ class Field:
         if price.damage:
             self.note(Twist.HURT, runner, amount=dealt, **at)
         for effect in price.effects:
-            self.note(Twist.AFFLICTED, runner, effect=effect.term, **at)
+            if effect in suffered.creature.effects:  # or else they are immune
+                self.note(Twist.AFFLICTED, runner, effect=effect.term, **at)
         if price.damage and not suffered.creature.conscious(self.settings):
             self.note(Twist.FELL, runner)
         if price.exhaustion:

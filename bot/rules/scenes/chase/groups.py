@@ -134,10 +134,9 @@ def in_this_beat(scene: OutOfSight, call: Call) -> Call:
     """Add any obstacle's skills to a call, and what stunts do to it."""
     obstacle, creature, now = scene.obstacle, call.creature, scene.stunts_now
     if obstacle and creature:
-        usual, added = (
-            call,
-            Call.among(creature, call.purpose, obstacle.ways, scene.settings, facing=()),
-        )
+        usual, purposes = call, obstacle.price.against(way.stat for way in obstacle.ways)
+        ways, settings = obstacle.ways, scene.settings
+        added = Call.among(creature, call.purpose, ways, settings, *purposes, facing=())
         call = replace(call, make=lambda: _easier_of(usual.ways, added.ways))
     return call.changed(partial(stunts.touching, now, call.roller)) if now else call
 
@@ -253,18 +252,17 @@ def close_round(step: Step[OutOfSight]) -> None:
     step.tell(*beat.verdicts)
     meet(step, beat.fates)
     if scene.obstacle:
-        _pay(step, scene.obstacle, [result.who for result in each if not result.passed])
+        _pay(step, scene.obstacle, [result for result in each if not result.passed])
     if not groups:
         why = Why.ROLLS if beat.verdicts or scene.fleeing else Why.SPENT
         finish(step, why, catch=any(fate.end.starts_a_fight for fate in beat.fates))
 
 
-def _pay(step: Step[OutOfSight], obstacle: Obstacle, failed: Iterable[int]) -> None:
+def _pay(step: Step[OutOfSight], obstacle: Obstacle, failed: Iterable[Result]) -> None:
     """Have those who failed pay an obstacle's price, but for ground, of which there is none."""
-    for who in failed:
-        suffered = obstacle.price.lasting.befalls(
-            step.party.get(who), step.scene.settings, step.dice
-        )
+    for result in failed:
+        price = obstacle.price.after(result.roll.roll) if result.roll else obstacle.price
+        suffered = price.lasting.befalls(step.party.get(result.who), step.scene.settings, step.dice)
         step.update(suffered.creature)
         if suffered.damage:
             hurt = Happened.of(suffered.creature, what=Twist.HURT, amount=suffered.damage)

@@ -276,6 +276,7 @@ def _meet(field: Field, side: list[Runner], plan: str, dice: Dice) -> int:
     if (obstacle := field.obstacle) is None:
         return 0
     paying, price = [runner for runner in side if runner.running], obstacle.round
+    rolls: dict[Runner, Rolled] = {}
     if price is None or not goes_round(field, side, plan, obstacle):
         calls = {runner: obstacles.call_for(field, runner, obstacle, OBSTACLE) for runner in paying}
         rolls = {runner: field.roll_now(runner, call, dice) for runner, call in calls.items()}
@@ -287,7 +288,8 @@ def _meet(field: Field, side: list[Runner], plan: str, dice: Dice) -> int:
         if 2 * len(paying) <= len(rolls):
             return 0
     for runner in paying:
-        field.suffer(runner, price.lasting.but(feet=0), dice, obstacle)
+        theirs = price.after(rolls[runner].roll) if rolls else price
+        field.suffer(runner, theirs.lasting.but(feet=0), dice, obstacle)
     if lost := price.feet // FEET_A_UNIT:
         slowed = Happened(
             what=Twist.SLOWED, foe=side is field.foes, amount=lost, key=field.scene.unit

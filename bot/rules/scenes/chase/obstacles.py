@@ -117,5 +117,7 @@ def pay(
     """Settle with an obstacle that was rolled for or gone round, and give the ground lost."""
     if obstacle is None or runner.id in field.swing.past:
         return 0
-    price = obstacle.round if rolled is None else None if rolled.roll.passed else obstacle.price
+    price = obstacle.round
+    if rolled:
+        price = None if rolled.roll.passed else obstacle.price.after(rolled.roll)
     return field.suffer(runner, price_for(field, runner, price), dice, obstacle) if price else 0
