@@ -16,7 +16,9 @@ from bot.rules.scenes.combat.attack import Attack
 from bot.rules.scenes.combat.exchange import Named, must_act_for, stored
 from bot.rules.scenes.combat.strike import Strike
 from bot.rules.scenes.encounter import aiming
+from bot.rules.scenes.encounter.positions import Positions
 from bot.rules.scenes.encounter.scene import Encounter
+from bot.rules.scenes.harm import Suffer
 from bot.rules.scenes.scene import Scene
 from bot.rules.scenes.wounds import Afflict
 from bot.rules.settings import Settings
@@ -53,6 +55,11 @@ class Arena:
     @property
     def fight(self) -> Encounter | None:
         return self.running if isinstance(self.running, Encounter) else None
+
+    @property
+    def keeps_foes(self) -> bool:
+        """Say whether a scene is under way that takes in what an attack does to its foes."""
+        return bool(self.running and Suffer in self.running.actions and self.running.roster.foes)
 
     @property
     def tracks_wounds(self) -> bool:
@@ -157,19 +164,22 @@ class Arena:
 
     def options(self, attacker: Creature, target: Creature, strike: Strike) -> dict[str, Any]:
         """Give what starts an attack or a contest, with all that a fight knows of the two."""
-        if fight := self.fight:
-            if one := self._one_of(fight, target, attacker):
+        if self.keeps_foes:
+            if one := self._one_of(target, attacker):
                 target = one.but(arrival=one.arrival.as_now(self.own))
-            if one := self._one_of(fight, attacker, target):  # it stays "the goblin" on the card
+            if one := self._one_of(attacker, target):  # it stays "the goblin" on the card
                 attacker = attacker.but(id=one.id, group=one.group, effects=one.effects)
-            strike = aiming.aimed(fight, self.party, strike, attacker, target)
+        if self.fight:
+            strike = aiming.aimed(self.fight, self.party, strike, attacker, target)
         options = {"attacker": stored(attacker), "target": stored(target), "strike": strike}
-        return options | {"during": self.scene_id} if fight else options
+        return options | {"during": self.scene_id} if self.keeps_foes else options
 
-    def _one_of(self, fight: Encounter, who: Creature, opponent: Creature) -> Foe | None:
+    def _one_of(self, who: Creature, opponent: Creature) -> Foe | None:
         """Choose which foe "the goblin" is, as each has its own hit points and effects."""
         if not (isinstance(who, Foe) and who.group and not who.id):
             return None
-        kin = [foe for foe in fight.roster.standing if foe.block.is_kin_to(who.block)]
-        acting = [foe for foe in kin if foe.group == who.group == fight.tracker.up]
-        return aiming.likeliest(fight, acting or kin, opponent) if kin else None
+        fight = self.fight
+        kin = [foe for foe in self.roster.standing if foe.block.is_kin_to(who.block)]
+        acting = [foe for foe in kin if fight and foe.group == who.group == fight.tracker.up]
+        positions = fight.positions if fight else Positions()
+        return aiming.likeliest(positions, acting or kin, opponent) if kin else None

@@ -13,7 +13,7 @@ from bot.rules.scenes.chase.stunts import Stunt
 from bot.rules.scenes.step import Event
 from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Form, Row, Tone
-from bot.ui.cards import roll_forms, rolling
+from bot.ui.cards import foes, roll_forms, rolling
 from bot.ui.cards.pieces import casting, left_out, one_at_a_time, still_owing
 from bot.ui.cards.view import Choices, Context, Display, Mentions, Recap, SceneView
 from bot.ui.discord.render import MAX_OPTIONS
@@ -131,7 +131,9 @@ class ChaseView(SceneView[C]):
         dcs = scene.dcs(ctx.party) if scene.settings.dcs == "gm" else {}
         named = " · ".join(f"{wording.ROLLS[purpose]} {dc}" for purpose, dc in dcs.items())
         carry = Button("Who carries whom", ctx.ask(_CARRY)) if scene.carriers else None
-        drops = [(foe.name, DropFoe(foe=foe.id)) for foe in some_of_each(scene.roster.groups())]
+        drops = [
+            (_with_hp(foe), DropFoe(foe=foe.id)) for foe in some_of_each(scene.roster.groups())
+        ]
         rulings = [(f"Call it: {wording.RULINGS[r]}", CallIt(result=r)) for r in scene.rulings]
         # The rules empty whichever of these do not apply now.
         return [
@@ -186,6 +188,10 @@ class ChaseView(SceneView[C]):
 
     def recount(self, event: Event) -> Markdown | None:
         return stunts.told(event) if isinstance(event, Stunt) else wording.recount(event)
+
+
+def _with_hp(foe: Foe) -> str:
+    return f"{foe.name} · {foes.hit_points(foe)}" if foe.lost else foe.name
 
 
 def some_of_each(groups: Sequence[Group]) -> list[Foe]:

@@ -63,7 +63,7 @@ class ExchangeView(AsideView[E]):
 
     def the_fight(self, ctx: Context[E]) -> list[Button]:
         during = ctx.scene.during
-        return [Button("The fight's panel", Address.to(Route.GM, scene=during))] if during else []
+        return [Button("The scene's panel", Address.to(Route.GM, scene=during))] if during else []
 
     def to_mention(self, ctx: Context[E]) -> Mentions:
         scene = ctx.scene
@@ -188,7 +188,8 @@ def _out_of_reach(scene: Attack) -> Markdown | None:
 def _figures(scene: Attack) -> Iterator[Markdown]:
     """Tell the GM what is left of a foe, and what else an attacking one can do."""
     if (foe := scene.victim) and foe.lost:
-        yield md("It has {hp}, which the fight's panel can change.", hp=foes.hit_points(foe))
+        line = "It has {hp}, and stays up until you drop it." if foe.spared else "It has {hp}."
+        yield md(line, hp=foes.hit_points(foe))
     if isinstance(scene.attacker, Foe) and (attacks := foes.attacks(scene.attacker.block)):
         yield md("-# {attacks}", attacks=attacks)
 

@@ -8,17 +8,17 @@ from bot.rules.scenes.encounter.events import (
     Deed,
     Directed,
     Happened,
-    Harmed,
     Motion,
     Moved,
     Order,
     Tested,
 )
 from bot.rules.scenes.encounter.scene import Encounter
+from bot.rules.scenes.harm import Harmed
 from bot.rules.scenes.step import Event
 from bot.rules.scenes.vote import Voted
 from bot.rules.typed.names import listed
-from bot.ui.cards import rolling, wounds
+from bot.ui.cards import foes, rolling, wounds
 from bot.ui.cards.narration import read_lines
 from bot.ui.text import Markdown, join, lines, md, working
 
@@ -123,7 +123,7 @@ def recount(event: Event) -> Markdown | None:
             order = ORDERS[event.order].lower()
             return md("{name}: {order}.", name=event.name or "Hidden foes", order=order)
         case Harmed():
-            return _harmed(event)
+            return foes.harmed(event)
         case Moved():
             return _moved(event)
         case Tested():
@@ -138,15 +138,6 @@ def recount(event: Event) -> Markdown | None:
             )
             return md(told, name=event.name, how=how)
     return wounds.recount(event) or rolling.recount(event)
-
-
-def _harmed(event: Harmed) -> Markdown:
-    if not event.names:
-        return md("The foes' figures were brought up to date.")
-    more = event.count - len(event.names)
-    who = listed([*event.names, f"{more} more"] if more else event.names)
-    verb = "is" if event.count == 1 else "are"
-    return md("{who} {verb} {health}.", who=who, verb=verb, health=event.health)
 
 
 def _moved(event: Moved) -> Markdown:

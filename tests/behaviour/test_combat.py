@@ -284,7 +284,7 @@ async def test_the_gm_attacks_for_whoever_is_up_and_enters_the_damage(runners, d
     await gm.submit(damage="2d8+4")
     assert (await runners.party()).get(5).hp == 3
     assert not runners.card.button("Enter damage")
-    await gm.press("The fight's panel")
+    await gm.press("The scene's panel")
     assert gm.screen("Drop")
 
 

@@ -244,3 +244,76 @@ async def test_the_panel_and_the_form_for_hit_points_say_each_thing_once(runners
     assert "may break:** their leader has fallen." in runners.gm.screen("Foes' HP").text
     form = str((await runners.gm.press("Foes' HP")).form)
     assert "Goblin 1: 5/7 HP · Goblin 2: 7/7 HP" in form
+
+
+def card_of(game, title):
+    return next(m for m in reversed(game.seen_by()) if title in m.text and m.button("GM"))
+
+
+CHASES = ["evasion", "pursuit", "footrace", "dash", "overland"]
+
+
+@pytest.mark.parametrize("kind", CHASES)
+async def test_an_attack_in_a_chase_wounds_a_foe_and_drops_it_at_0(table, dice, kind):
+    await fight(table, dice, "2 goblins")
+    await box(table, "goblin 2 5")
+    await table.gm.type(f"chase {kind}")
+    assert "**Goblin 1** is hurt" in (await hit(table, dice, "goblin 1", 2)).public
+    await hit(table, dice, "goblin", 5)  # both are hurt, so it is the first
+    assert [foe.name for foe in (await table.scene()).roster.standing] == ["Goblin 2"]
+    undone = await table.gm.type("scene undo")
+    assert "Goblin 1 went down" in undone.private
+    assert [foe.hp for foe in (await table.scene()).roster.standing] == [5, 5]
+
+
+async def test_a_chase_ends_when_an_attack_drops_its_last_foe(table, dice):
+    await fight(table, dice, "an ogre")
+    await box(table, "ogre 5")
+    await table.gm.type("chase footrace")
+    chase = (await table.env.bot.table.scenes.in_play(table.caller)).id
+    await hit(table, dice, "ogre", 5)
+    loaded, _ = await table.env.bot.table.scenes.look(table.caller, chase)
+    assert loaded.record.scene.ending.result == "escaped"
+
+
+async def test_a_foe_at_0_runs_on_until_a_gm_without_figures_drops_it(table, dice):
+    await table.gm.type("chase footrace", foes="2 goblins")
+    await hit(table, dice, "goblin 2", 12)
+    assert (
+        "0/7 HP, and stays up"
+        in (await table.gm.press("GM", on=card_of(table, "Aldric attacks"))).private
+    )
+    # The hit is the race's missile, whose damage is the DC of the save.
+    assert (await table.scene()).orders.hits == {-2: 12}
+    await table.gm.press("GM", on=card_of(table, "## Footrace"))
+    await table.gm.choose("Drop a foe", "Goblin 2 · 0/7 HP")
+    assert len((await table.scene()).roster.standing) == 1
+
+
+async def test_undoing_the_attack_rounds_later_puts_its_foe_back_in_the_race(table, dice):
+    await fight(table, dice, "2 goblins")
+    await box(table, "goblin 1 5")
+    await table.gm.type("chase footrace", gap=50)
+    await hit(table, dice, "goblin 1", 5, wait=True)
+    await table.aldric.press("Roll", on=card_of(table, "Aldric attacks"))
+    await table.gm.press("GM", on=card_of(table, "## Footrace"))
+    await table.gm.press("Roll for everyone left")
+    await table.gm.press("GM", on=card_of(table, "Aldric attacks"))
+    await table.gm.press("Undo")
+    race = await table.scene()
+    assert (race.beat, race.foes_out, race.orders.hits) == (2, (), {})
+    assert [foe.hp for foe in race.roster.standing] == [5, 7]
+    assert race.track.foes[-1].at == race.track.foes[-2].at
+
+
+async def test_what_befalls_foes_in_an_escape_goes_back_to_the_fight(table, dice):
+    await fight(table, dice, "2 goblins, an ogre", (10, 10))
+    await box(table, "ogre 50")
+    await table.gm.type("escape propose")
+    await hit(table, dice, "ogre", 8)
+    await hit(table, dice, "goblin 2", 7)
+    await table.gm.type("party effect", what="slow", who="ogre")
+    await table.gm.type("scene end")
+    assert "Ogre: 42/59 HP" in await panel(table)
+    assert "Goblins ×2" not in order(table).text
+    assert "Ogre · hurt, Slow" in order(table).text.replace("**", "")

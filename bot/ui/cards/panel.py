@@ -6,13 +6,14 @@ from typing import Any
 from bot.rules.scenes.actor import Actor
 from bot.rules.scenes.affecting import Affected
 from bot.rules.scenes.cast import CastChanged
+from bot.rules.scenes.harm import Harmed
 from bot.rules.scenes.renaming import renamed
 from bot.rules.scenes.step import Corrected, Event, Resumed, Stopped
 from bot.rules.typed.names import listed
 from bot.table import Started, Undoable
 from bot.ui.address import Address, Route
 from bot.ui.card import Button, Card, Divider, Tone
-from bot.ui.cards import conditions
+from bot.ui.cards import conditions, foes
 from bot.ui.cards.view import Context, SceneView
 from bot.ui.cards.wishes import at_deaths_door
 from bot.ui.text import Markdown, join, lines, md
@@ -72,5 +73,7 @@ def _sentence(view: SceneView[Any], event: Event) -> Markdown | None:
         return md(what, name=event.name)
     if isinstance(event, Affected):
         return conditions.recount(event)
+    if isinstance(event, Harmed):
+        return foes.harmed(event)
     shared = _RECOUNTED.get(type(event))
     return md(shared, **vars(event)) if shared else view.recount(event)

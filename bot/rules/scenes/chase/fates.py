@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from bot.rules.abilities import Ability
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.creature import Creature
-from bot.rules.creatures.roster import Status
+from bot.rules.creatures.roster import Foe, Status
+from bot.rules.scenes import harm
 from bot.rules.scenes.actor import Actor
 from bot.rules.scenes.chase.events import Happened, Twist
 from bot.rules.scenes.chase.outcome import End, Ending, Fate, Ruling, Why
@@ -115,3 +116,14 @@ def drop(step: Step[Chase], foe: Creature, how: Twist, status: Status) -> None:
     step.tell(Happened.of(foe, what=how, foe=True))
     if not step.scene.roster.standing:
         step.scene.family.call_it(step, "escaped" if step.scene.fleeing else "caught")
+
+
+def suffer(step: Step[Chase], changed: Sequence[Foe]) -> None:
+    """Take in foes whom an attack has hurt or felled, or whom its undoing has brought back."""
+    running = {foe.id for foe in step.scene.roster.standing}
+    step.tell(*(news for news in harm.put(step, changed) if news.health != "down"))
+    back = {foe.id for foe in step.scene.roster.standing}
+    step.set(foes_out=[foe for foe in step.scene.foes_out if foe not in back])
+    for foe in changed:
+        if foe.id in running - back:
+            drop(step, foe, Twist.FELL, Status.DOWN)

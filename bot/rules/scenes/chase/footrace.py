@@ -1,5 +1,6 @@
 """The footrace, and breaking away from a melee into one."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import partial
 from typing import ClassVar, Literal, Self
@@ -9,6 +10,7 @@ import pydantic
 from bot.rules.abilities import Ability
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.foes import StatBlock
+from bot.rules.creatures.roster import Foe
 from bot.rules.creatures.stamina import DEADLY, Effort
 from bot.rules.dice.source import Dice
 from bot.rules.refusal import BadInput, Reason
@@ -205,6 +207,13 @@ class Footrace(Chase):
         if field.under_way:
             stride.check_morale(field, dice)
             sprint.shake_off(field, dice)
+
+    @classmethod
+    def on_harm(cls, step: Step[Self], changed: Sequence[Foe]) -> None:
+        for foe in changed:
+            if (was := step.scene.roster.find(foe.id)) and foe.lost != was.lost:
+                hazards.note_hit(step, foe.id, foe.lost - was.lost)
+        super().on_harm(step, changed)
 
     @classmethod
     def on_begin(cls, step: Step[Self]) -> None:

@@ -71,14 +71,11 @@ class Hit(Action):
     def apply(self, step: Step[Footrace]) -> None:
         typed = re.split(r"(?:[\s,;+&]|and)+(?=[0-9])", self.damage.strip().removeprefix("+"))
         blows = [numbers.number(blow, "damage", 0, MAX_HP, unit="damage|dmg|hp") for blow in typed]
-        scene, able = step.scene, targets(step.scene, step.party)
-        runner = next(filter(self._struck, able))
-        struck, hits = self._struck(runner), dict(scene.orders.hits)
+        scene, runner = step.scene, next(filter(self._struck, targets(step.scene, step.party)))
+        struck = self._struck(runner)
         for creature in struck:
-            hits[creature.id] = max(*blows, hits.get(creature.id, 0))
-        step.set(orders=scene.orders.but(hits=hits))
-        if scene.stage == "attacks" and all(c.id in hits for each in able for c in each.creatures):
-            step.set(stage="break")
+            note_hit(step, creature.id, max(blows))
+        hits = step.scene.orders.hits
         if not runner.foe:
             for blow in blows:
                 price, character = Consequence(damage=str(blow)), step.party.get(runner.id)
@@ -95,6 +92,19 @@ class Hit(Action):
         if self.foe is None:
             return list(runner.creatures) if runner.id == self.character else []
         return [each for each in runner.creatures if runner.foe and each.id == self.foe]
+
+
+def note_hit(step: Step[Footrace], who: int, damage: int) -> None:
+    """Call for the save that a hit brings. Damage that is given back takes its save away."""
+    scene, hits = step.scene, dict(step.scene.orders.hits)
+    able = {each.id for runner in targets(scene, step.party) for each in runner.creatures}
+    if damage >= 0 and who in able:
+        hits[who] = max(damage, hits.get(who, 0))
+    elif hits.get(who) == -damage:
+        del hits[who]
+    step.set(orders=scene.orders.but(hits=hits))
+    if scene.stage == "attacks" and able <= hits.keys():
+        step.set(stage="break")
 
 
 def _harm_foes(step: Step[Footrace], struck: list[Creature], damage: int) -> None:

@@ -73,6 +73,10 @@ def lay_out(step: Step[Race]) -> None:
 def place_everyone(step: Step[Race]) -> None:
     """Put newcomers on the track, and anyone who comes back, level with the last runner."""
     scene, party = step.scene, step.party
+    if back := [foe.id for foe in scene.roster.standing if foe.id not in scene.track.foes]:
+        last = Mark(at=min(mark.at for mark in scene.track.foes.values()))
+        step.set(track=scene.track.but(foes=scene.track.foes | dict.fromkeys(back, last)))
+        scene = step.scene
     present, cast = [c.id for c in scene.cast(party)], scene.still_in(party)
     marks = {runner: mark for runner, mark in scene.track.party.items() if runner in present}
     off = [c for c in cast if c.id not in marks]

@@ -15,14 +15,14 @@ from bot.rules.abilities import Skill
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.consequence import FEET_A_UNIT
 from bot.rules.creatures.foes import Foes, StatBlock
-from bot.rules.creatures.roster import Status
+from bot.rules.creatures.roster import Foe, Status
 from bot.rules.creatures.stamina import Stamina
 from bot.rules.refusal import Reason, Refusal
 from bot.rules.scenes.actor import SceneReason
 from bot.rules.scenes.chase import story
 from bot.rules.scenes.chase.answers import Answers, CastVote, Choose, Decide, Poll
 from bot.rules.scenes.chase.events import Chose, Happened, Stretch, Verdict
-from bot.rules.scenes.chase.fates import CallIt, Carry, DropFoe
+from bot.rules.scenes.chase.fates import CallIt, Carry, DropFoe, suffer
 from bot.rules.scenes.chase.obstacles import PutObstacle
 from bot.rules.scenes.chase.outcome import Ending, Fate, Ruling
 from bot.rules.scenes.chase.overruling import Overrule
@@ -31,6 +31,7 @@ from bot.rules.scenes.chase.story import Highlights
 from bot.rules.scenes.chase.stunting import DoSomething
 from bot.rules.scenes.chase.stunts import MAX_STUNTS, Overruled, Stunt, in_beat
 from bot.rules.scenes.chase.track import Runner
+from bot.rules.scenes.harm import Harmed, Suffer
 from bot.rules.scenes.rolls.round import Rolled, Round
 from bot.rules.scenes.rolls.scene import Rolling
 from bot.rules.scenes.scene import Scene
@@ -100,9 +101,9 @@ class Chase(Rolling):
     actions = (
         *Rolling.actions,
         *(CastVote, Decide, Choose, Carry, CallIt, DropFoe),
-        *(DoSomething, Overrule, PutObstacle),
+        *(DoSomething, Overrule, PutObstacle, Suffer),
     )
-    events = (*Rolling.events, Chose, Verdict, Stretch, Happened, Stunt, Overruled)
+    events = (*Rolling.events, Chose, Verdict, Stretch, Happened, Stunt, Overruled, Harmed)
 
     beat: int = Field(default=1, ge=1, le=_MOST_BEATS)
     stage: Stage = "run"  # of this beat, which out of sight has no other
@@ -113,6 +114,7 @@ class Chase(Rolling):
     fates: tuple[Fate, ...] = ()
     foes_out: tuple[int, ...] = ()  # who have fallen or left during this chase
     gone_before: tuple[int, ...] = ()  # in the chase that this one grew out of
+    dealt: dict[int, int] = Field(default={})  # to a foe, by the ID of each attack's own scene
     fights_apart: bool = False  # the scene that it paused cannot take up a fight
     ending: Ending | None = None
     script: Script = Script()
@@ -299,6 +301,10 @@ class Chase(Rolling):
         step.set(obstacle=step.scene.script.at(1))
         cls.family.lay_out(step)
         step.settle()
+
+    @classmethod
+    def on_harm(cls, step: Step[Self], changed: Sequence[Foe]) -> None:
+        suffer(step, changed)
 
     @classmethod
     def on_settle(cls, step: Step[Self]) -> None:

@@ -17,7 +17,7 @@ from bot.rules.scenes.combat import exchange
 from bot.rules.scenes.combat.armour import Sum
 from bot.rules.scenes.combat.exchange import Named, creature_of, must_act_for
 from bot.rules.scenes.combat.strike import Strike
-from bot.rules.scenes.encounter.harm import Suffer
+from bot.rules.scenes.harm import Suffer
 from bot.rules.scenes.rolls.actions import ForCharacters
 from bot.rules.scenes.rolls.round import Call, Rolled
 from bot.rules.scenes.step import About, Action, Step
@@ -134,7 +134,7 @@ class Attack(Aside):
 
     attacker: Foe | Named
     target: Foe | Named
-    during: int | None = None  # the fight that it is part of
+    during: int | None = None  # the fight, escape or chase that it is part of
     waits: bool = False  # for a press, even from whoever started it
     at_once: tuple[int, ...] = ()  # the characters of whoever started it
     strike: Strike = Strike()

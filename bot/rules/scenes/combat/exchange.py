@@ -80,7 +80,7 @@ def roll_for_foes(step: Step["Attack | Contest"], calls: Sequence[Call]) -> None
 
 
 def facing(scene: "Attack | Contest") -> list[Foes] | None:
-    """List the foes who are in sight. Only in a fight that the bot runs is that known."""
+    """List the foes who are in sight. That is known only beside a scene that has them."""
     if not scene.during:
         return None
     both = (who.arrival for who in (scene.attacker, scene.target) if isinstance(who, Foe))

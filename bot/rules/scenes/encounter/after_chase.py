@@ -1,6 +1,6 @@
-"""What a chase hands on to a new fight, or back to the one that it broke off from."""
+"""What a chase hands on to a new fight, and what it or an escape hands back to the old one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING
 
@@ -71,7 +71,8 @@ def resume(step: Step["Encounter"], chase: Chase) -> None:
     ran = {fate.character for fate in chase.fates if fate.end.starts_a_fight}
     runners = {c.id for c in scene.able(step.party) if c.pace(scene.settings)}
     moved = chase.ends_in_a_fight and runners <= ran
-    roster, chased = before, dict(_counterparts(before, chase))
+    broken = () if chase.fleeing else before.that_are(Status.FLED)
+    roster, chased = before, dict(_counterparts(before, chase.roster, broken))
     for who, theirs in chased.items():
         roster = _taken_back(roster, who, theirs, chase, moved=moved)
     if moved and not chase.roster.tracked:  # foes of another kind, who made the catch, join in
@@ -100,6 +101,16 @@ def resume(step: Step["Encounter"], chase: Chase) -> None:
         step.set(stage="surprise")
 
 
+def after_an_escape(step: Step["Encounter"], theirs: Roster) -> None:
+    """Take the foes back as an escape left them, which may be hurt, down or under a spell."""
+    if theirs.tracked:
+        step.update(*theirs.foes)
+        return
+    ours = step.scene.roster
+    lost = {who: same.lost for who, same in _counterparts(ours, theirs)}
+    step.update(*(ours.struck(foe, lost[foe.id]) for foe in ours.foes if lost.get(foe.id)))
+
+
 def _taken_back(roster: Roster, who: int, theirs: Foe, chase: Chase, *, moved: bool) -> Roster:
     """Bring one foe up to date. Pursuers are left behind only if the fight has moved."""
     foe = roster.find(who)
@@ -119,10 +130,11 @@ def _taken_back(roster: Roster, who: int, theirs: Foe, chase: Chase, *, moved: b
     return changed if foes.fit(changed) else roster
 
 
-def _counterparts(ours: Roster, chase: Chase) -> Iterator[tuple[int, Foe]]:
-    """Pair the fight's foes with the chase's, by ID unless the chase's were typed afresh."""
-    broken = () if chase.fleeing else ours.that_are(Status.FLED)
-    theirs, free = chase.roster, [*broken, *reversed(ours.standing)]
+def _counterparts(
+    ours: Roster, theirs: Roster, broken: Sequence[Foe] = ()
+) -> Iterator[tuple[int, Foe]]:
+    """Pair the fight's foes with another scene's, by ID unless those were typed afresh."""
+    free = [*broken, *reversed(ours.standing)]
     if theirs.tracked:
         yield from ((foe.id, same) for foe in free if (same := theirs.find(foe.id)))
         return

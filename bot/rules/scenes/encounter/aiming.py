@@ -7,15 +7,15 @@ from bot.rules.creatures.character import Party
 from bot.rules.creatures.creature import Creature
 from bot.rules.creatures.roster import Foe
 from bot.rules.scenes.combat.strike import Band, Strike
-from bot.rules.scenes.encounter.positions import combatant
+from bot.rules.scenes.encounter.positions import Positions, combatant
 
 if TYPE_CHECKING:
     from bot.rules.scenes.encounter.scene import Encounter
 
 
-def likeliest(scene: "Encounter", foes: Sequence[Foe], opponent: Creature) -> Foe:
+def likeliest(positions: Positions, foes: Sequence[Foe], opponent: Creature) -> Foe:
     """Pick the one who is engaged with an opponent, or else the worst hurt to look at."""
-    engaged, far = scene.positions.enemies_of(opponent.id), scene.positions.far
+    engaged, far = positions.enemies_of(opponent.id), positions.far
 
     def rank(foe: Foe) -> tuple[bool, ...]:
         hurt = foe.health == "bloodied", foe.health == "hurt"

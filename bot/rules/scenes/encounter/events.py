@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from bot.rules.creatures.morale import Morale
-from bot.rules.creatures.roster import Health
 from bot.rules.dice.d20 import Roll
 from bot.rules.scenes.encounter.tracker import Timing
+from bot.rules.scenes.harm import Harmed
 from bot.rules.scenes.step import About, Event, Step
 from bot.rules.scenes.wounds import Bled
 
@@ -51,15 +51,6 @@ class Tested(Event):
     event: Literal["tested"] = "tested"
     name: str
     morale: Morale
-
-
-class Harmed(Event):
-    """Foes' hit points have changed. It holds no figure, and no names unless the change shows."""
-
-    event: Literal["harmed"] = "harmed"
-    names: tuple[str, ...] = ()  # the first few
-    count: int = 0
-    health: Health = "hurt"
 
 
 News = Annotated[Happened | Harmed | Moved | Tested | Bled, Field(discriminator="event")]

@@ -1,5 +1,6 @@
 """The encounter, from first sight to the last turn: its parts, and who is in it."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import Field
@@ -7,7 +8,7 @@ from pydantic import Field
 from bot.rules.creatures import checks
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.foes import Foes
-from bot.rules.creatures.roster import Group, Roster, Status
+from bot.rules.creatures.roster import Foe, Group, Roster, Status
 from bot.rules.refusal import Refusal
 from bot.rules.scenes import wounds
 from bot.rules.scenes.actor import SceneReason
@@ -37,6 +38,8 @@ from bot.rules.scenes.encounter.initiative import Initiative
 from bot.rules.scenes.encounter.nerve import Nerve
 from bot.rules.scenes.encounter.positions import Positions
 from bot.rules.scenes.encounter.tracker import Tracker
+from bot.rules.scenes.escape.scene import Escape
+from bot.rules.scenes.harm import Harmed, Suffer, put
 from bot.rules.scenes.rolls.round import Call, Rolled, Round
 from bot.rules.scenes.rolls.scene import Rolling
 from bot.rules.scenes.scene import MAX_WORDS, Scene
@@ -59,8 +62,8 @@ class Encounter(Rolling):
     once_a_card = True
     can_wait = True
     takes_up_fights = True
-    actions = (*Rolling.actions, *wounds.ACTIONS, *_ACTIONS, CastVote)
-    events = (*Rolling.events, *wounds.EVENTS, *Event.defined_in(events), Resumed, Voted)
+    actions = (*Rolling.actions, *wounds.ACTIONS, *_ACTIONS, CastVote, Suffer)
+    events = (*Rolling.events, *wounds.EVENTS, *Event.defined_in(events), Harmed, Resumed, Voted)
 
     ambushers: tuple[Foes, ...] | Literal["all"] = ()  # given at the start, and put on the roster
     footing: approach.Footing = "unsure"
@@ -271,6 +274,11 @@ class Encounter(Rolling):
             initiative.place_foes(step)
 
     @classmethod
+    def on_harm(cls, step: Step[Self], changed: Sequence[Foe]) -> None:
+        for news in put(step, changed):
+            announce(step, news)
+
+    @classmethod
     def on_settle(cls, step: Step[Self]) -> None:
         if step.scene.stage == "turns":
             initiative.place_newcomers(step)
@@ -307,6 +315,8 @@ class Encounter(Rolling):
             step.set(result="gone")
         elif isinstance(interruption, Chase):
             after_chase.resume(step, interruption)
+        elif isinstance(interruption, Escape):
+            after_chase.after_an_escape(step, interruption.roster)
 
     @property
     def outcome(self) -> Situation | None:

@@ -1,12 +1,15 @@
-"""The escape from proposal to outcome. It hands on its foes just as it was given them."""
+"""The escape from proposal to outcome."""
 
 from collections.abc import Sequence
 from typing import Literal, Self
 
+from pydantic import Field
+
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.foes import Foes, Nature
+from bot.rules.creatures.roster import Foe
 from bot.rules.refusal import Refusal
-from bot.rules.scenes import cast, lasting, vote
+from bot.rules.scenes import cast, harm, lasting, vote
 from bot.rules.scenes.actor import Actor, SceneReason
 from bot.rules.scenes.affecting import Affect, Affected
 from bot.rules.scenes.escape import getaway, progress, retreats
@@ -91,11 +94,12 @@ class Escape(Scene):
         NameLoss,
         SetNature,
         Affect,
+        harm.Suffer,
         *Action.defined_in(getaway, cast),
     )
     events = (
         *(Voted, VoteClosed, LossNamed, NatureSet, Affected, Corrected, Stopped),
-        *Event.defined_in(getaway, progress, cast),
+        *Event.defined_in(getaway, progress, cast, harm),
     )
 
     stage: Literal["vote", "retreats", "loss", "escaped", "stood", "deserted"] = "vote"
@@ -106,6 +110,7 @@ class Escape(Scene):
     loss: str | None = None
     loss_author: int = 0
     nature: Nature | None = None  # secret: the GM's word, in place of our guess
+    dealt: dict[int, int] = Field(default={})  # to a foe, by the ID of each attack's own scene
 
     @property
     def phase(self) -> str:
@@ -192,6 +197,10 @@ class Escape(Scene):
         if (seat := vote.own_seat(step.scene.cast(step.party), step.actor)) is not None:
             vote.record(step, [seat], "flee")
         step.settle()
+
+    @classmethod
+    def on_harm(cls, step: Step[Self], changed: Sequence[Foe]) -> None:
+        step.tell(*harm.put(step, changed))
 
     @classmethod
     def on_settle(cls, step: Step[Self]) -> None:
