@@ -8,7 +8,6 @@ import discord
 from bot.parsing import affecting
 from bot.parsing.affecting import Asked
 from bot.rules.creatures.character import MAX_NAME, Character, Party
-from bot.rules.creatures.roster import Roster
 from bot.rules.effects.book import BOOK
 from bot.rules.effects.effect import Effect, distinct
 from bot.rules.refusal import Refusal
@@ -62,12 +61,13 @@ async def suggest(interaction: discord.Interaction, typed: str) -> Choices:
 async def affect(cog: Feature, press: Press, asked: Asked | Affect) -> None:
     """Take it as a step of whatever is running here, or else give it a card of its own."""
     seat, running = await cog.table.scenes.running(press.caller)
-    roster = running.scene.roster if running and not running.scene.beside else Roster()
     edition = seat.campaign.settings.edition
     action = (
         asked
         if isinstance(asked, Affect)
-        else affecting.read(asked, seat.party, roster, seat.actor, edition)
+        else affecting.read(
+            asked, seat.party, running.scene if running else None, seat.actor, edition
+        )
     )
     if running is None:
         await cog.open_scene(press, Enchanting, affect=action)
@@ -77,6 +77,10 @@ async def affect(cog: Feature, press: Press, asked: Asked | Affect) -> None:
     news = lines(conditions.recount(told), conditions.explained(told, played.scene, seat.party))
     if "panel" in press.values:
         await cog.poster.report(press, played.outdated, await cog.panel(press, running.id, news))
+        return
+    if told.is_secret(played.scene):
+        secret = md("-# Only you see this, as it names a hidden foe.")
+        await cog.poster.report(press, played.outdated, say(lines(news, secret)))
         return
     await press.public(say(news))
     await cog.poster.report(press, played.outdated)

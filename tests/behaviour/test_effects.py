@@ -292,3 +292,47 @@ async def test_a_groups_initiative_counts_only_what_all_of_them_have(runners, wh
     await runners.behind_the_screen("Roll for everyone left")
     [rolls] = (await runners.scene()).initiative.rolls.values()
     assert [bonus.flat for bonus in rolls[-1].check.bonuses] == bonuses
+
+
+async def test_the_gm_gives_hidden_foes_an_effect_and_no_player_learns_of_it(runners):
+    await runners.gm.type("encounter start", foes="2 goblins", hidden="a goblin, a wolf")
+    before = runners.public_text
+    for who, names in (("the wolf", "Wolf"), ("hidden goblin", "Goblin")):
+        answer = await runners.gm.type("party effect", what="Ash: +3 Stealth", who=who)
+        assert f"**Ash** is on {names}" in answer.private
+    assert runners.public_text == before
+    bearers = [foe for foe in (await runners.scene()).roster.foes if foe.effects]
+    assert [foe.status for foe in bearers] == ["hidden", "hidden"]
+    guesses = [("bless", "wolf", False), ("Ash", "", True)]
+    said = [
+        (await runners.esk.type("party effect", what=w, who=n, remove=r)).private
+        for w, n, r in guesses
+    ]
+    assert "Ash** ended" in (await runners.gm.type("party effect", what="Ash", remove=True)).private
+    assert said == [
+        (await runners.esk.type("party effect", what=w, who=n, remove=r)).private
+        for w, n, r in guesses
+    ]
+    assert runners.public_text == before
+
+
+async def test_a_name_that_a_foe_in_sight_answers_to_leaves_the_hidden_alone(runners):
+    await runners.gm.type("encounter start", foes="2 goblins", hidden="a goblin")
+    assert "Slow" in (await runners.gm.type("party effect", what="slow", who="the foes")).public
+    foes = (await runners.scene()).roster.foes
+    assert {foe.status: foe.has("slow") for foe in foes} == {"standing": True, "hidden": False}
+
+
+async def test_a_hidden_foe_keeps_an_effect_that_it_was_given_during_a_chase(runners):
+    await runners.gm.type("encounter start", foes="a goblin", hidden="a wolf")
+    await runners.gm.type("chase evasion")
+    await runners.gm.type("party effect", what="longstrider", who="wolf")
+    await runners.gm.type("scene end")
+    assert (await runners.scene()).roster.foes[-1].has("longstrider")
+
+
+@pytest.mark.parametrize("who", ["the orcs", "orc 2", "Esk, ogre", "the foes"])
+async def test_a_battles_troops_take_no_effect_and_the_gm_is_told_why(runners, who):
+    await runners.gm.type("battle start", foes="20 orcs, an ogre")
+    refused = await runners.gm.type("party effect", what="slow", who=who)
+    assert "only characters can have an effect" in refused.private

@@ -23,6 +23,10 @@ class AffectReason(Reason):
     NOT_THERE = "Nobody whom that is for has {effect}. `/party show` lists everyone's effects."
     CASTER_DOWN = "{name} is at 0 HP, and cannot concentrate. Give `caster` if it is someone else."
     NOT_HERE = "That foe is not in this scene. The card shows who is."
+    TROOPS = (
+        "In a battle only characters can have an effect, as troops fight by the stand and not one"
+        " by one. **Correct figures**, under a unit on your panel, changes how it fights."
+    )
     IMMUNE = "Whoever that is for cannot be {effect}, so nothing has changed."
     NOT_THEIRS = "Only {name}'s player, the caster or the GM can end that."
 
@@ -34,6 +38,9 @@ class Affected(Event):
     effect: Effect
     removed: bool = False
     displaced: tuple[Term, ...] = ()  # what its caster had been concentrating on
+
+    def is_secret(self, scene: Scene) -> bool:
+        return any(foe.id in self.names_ids for foe in scene.roster.that_are(Status.HIDDEN))
 
 
 class Affect(Meanwhile):
@@ -50,7 +57,7 @@ class Affect(Meanwhile):
         for who in self.who:
             if foe := scene.roster.find(who):
                 actor.must_be_gm()
-                if foe.status is not Status.STANDING:
+                if foe.status not in (Status.STANDING, Status.HIDDEN):
                     raise Refusal(AffectReason.NOT_HERE)
         if self.remove:
             self._guard_removal(scene, party, actor)

@@ -75,6 +75,8 @@ def resume(step: Step["Encounter"], chase: Chase) -> None:
     roster, chased = before, dict(_counterparts(before, chase.roster, broken))
     for who, theirs in chased.items():
         roster = _taken_back(roster, who, theirs, chase, moved=moved)
+    if chase.roster.tracked:  # the hidden took no part, but the GM may have given them effects
+        roster = roster.having(*chase.roster.that_are(Status.HIDDEN))
     if moved and not chase.roster.tracked:  # foes of another kind, who made the catch, join in
         new = (
             g
