@@ -5,6 +5,7 @@ from bot.rules.scenes.escape.scene import Escape
 from bot.rules.typed.names import listed
 from bot.ui.address import Address, Route
 from bot.ui.card import Block, Button, Card, Divider, Tone
+from bot.ui.cards import conditions
 from bot.ui.cards.characters import sheet_changes, toll
 from bot.ui.cards.pieces import give_chase, heading
 from bot.ui.cards.view import Context, Display, Recap
@@ -18,6 +19,7 @@ _EFFECTS_END = md(
     "**Effects end**\nThe getaway takes minutes, so everything measured in rounds or minutes is"
     " over, and so is all concentration, helpful or not."
 )
+_MOST_ENDED = 6
 _PASSED_ON = "-# {holder} had Inspiration to spare, and passed it to {to}."
 
 
@@ -75,7 +77,7 @@ def _escaped(ctx: Context[Escape], changes: Markdown | None) -> Display:
     rest: list[Block] = [
         Divider(),
         md("**Campaign loss**\n{loss}", loss=scene.loss) if scene.loss else None,
-        join(" ", [_EFFECTS_END, _fear(ctx)]),
+        lines(join(" ", [_EFFECTS_END, _fear(ctx)]), *_on_the_foes(scene)),
         Divider(),
         changes,
         lines(
@@ -91,6 +93,12 @@ def _escaped(ctx: Context[Escape], changes: Markdown | None) -> Display:
     # A big party's story gets messages of its own, so that nobody's words are cut.
     card = Card([top, md("The story follows below."), *rest], Tone.DONE)
     return Display(card, overflow=[Card([page], Tone.DONE) for page in _pages(story)])
+
+
+def _on_the_foes(scene: Escape) -> list[Markdown]:
+    told = [conditions.recount(each) for each in scene.ended[:_MOST_ENDED]]
+    more = len(scene.ended) - len(told)
+    return [*told, md("So did {n} more on the foes.", n=more)] if more else told
 
 
 def _fear(ctx: Context[Escape]) -> Markdown | None:

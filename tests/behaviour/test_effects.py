@@ -336,3 +336,17 @@ async def test_a_battles_troops_take_no_effect_and_the_gm_is_told_why(runners, w
     await runners.gm.type("battle start", foes="20 orcs, an ogre")
     refused = await runners.gm.type("party effect", what="slow", who=who)
     assert "only characters can have an effect" in refused.private
+
+
+async def test_an_escape_names_what_it_ends_on_the_foes_in_sight(runners):
+    await runners.set("Escape style", "Flee")
+    await runners.gm.type("encounter start", foes="2 goblins", hidden="a wolf")
+    for what, who in (("slow", "goblins, wolf"), ("haste", "wolf"), ("poisoned", "goblin 1")):
+        await runners.gm.type("party effect", what=what, who=who)
+    await runners.gm.type("party effect", what="hunter's mark", who="goblin 2", caster="Esk")
+    await runners.flee(foes="", stakes="The cart")
+    await runners.gm.press("Use the stakes")
+    result = runners.card.text
+    assert "**Slow** ended for Goblin 1 and Goblin 2." in result
+    assert "**Hunter's Mark** ended for Goblin 2." in result
+    assert not any(word in result.lower() for word in ("wolf", "haste", "poisoned"))

@@ -112,6 +112,18 @@ def ended_by(party: Party, bearer: int, effect: Effect) -> Affect:
     return Affect(who=tuple(who), effect=effect, remove=True)
 
 
+def ended_between(before: Sequence[Creature], after: Sequence[Creature]) -> list[Affected]:
+    """List each effect that some creatures have lost, with all who lost it."""
+    lost: dict[Term, tuple[Effect, dict[int, Creature]]] = {}
+    for was, now in zip(before, after, strict=True):
+        for effect in was.effects:
+            if effect not in now.effects:
+                lost.setdefault(effect.term, (effect, {}))[1][was.id] = was
+    return [
+        Affected(**naming(list(who.values())), effect=e, removed=True) for e, who in lost.values()
+    ]
+
+
 def _is_like(meant: Effect, effect: Effect) -> bool:
     if meant.key != "typed":
         return effect.key == meant.key

@@ -11,7 +11,7 @@ from bot.rules.creatures.roster import Foe
 from bot.rules.refusal import Refusal
 from bot.rules.scenes import cast, harm, lasting, vote
 from bot.rules.scenes.actor import Actor, SceneReason
-from bot.rules.scenes.affecting import Affect, Affected
+from bot.rules.scenes.affecting import Affect, Affected, ended_between
 from bot.rules.scenes.escape import getaway, progress, retreats
 from bot.rules.scenes.escape.progress import NOBODY, GetawayReason, Progress
 from bot.rules.scenes.escape.retreats import Retreat
@@ -63,7 +63,7 @@ class NameLoss(Action):
     def apply(self, step: Step["Escape"]) -> None:
         loss = step.scene.situation.staked(self._loss(step.scene), step.actor.user)
         step.set(stage="escaped", loss=loss.stakes, loss_author=loss.stakes_author)
-        lasting.after_an_escape(step)
+        _end_effects(step)
         step.tell(LossNamed(words=loss.stakes, words_author=loss.stakes_author))
 
     def _loss(self, scene: Scene) -> str:
@@ -110,6 +110,7 @@ class Escape(Scene):
     loss: str | None = None
     loss_author: int = 0
     nature: Nature | None = None  # secret: the GM's word, in place of our guess
+    ended: tuple[Affected, ...] = ()  # by the getaway, on the foes in sight
     dealt: dict[int, int] = Field(default={})  # to a foe, by the ID of each attack's own scene
 
     @property
@@ -216,7 +217,13 @@ class Escape(Scene):
                     getaway.pass_on(step, spare, NOBODY)
             if not scene.still_in(step.party) and not step.scene.progress.spares:
                 step.set(stage="escaped")
-                lasting.after_an_escape(step)
+                _end_effects(step)
+
+
+def _end_effects(step: Step[Escape]) -> None:
+    before = step.scene.roster.standing
+    lasting.after_an_escape(step)
+    step.set(ended=ended_between(before, step.scene.roster.standing))
 
 
 def _close_vote(step: Step[Escape], everyone: Sequence[Character]) -> None:
