@@ -122,3 +122,33 @@ def test_enhance_ability_has_no_constitution_in_2024():
     assert effects.read("enhance ability Con", "2014", 1).chosen == "con"
     with pytest.raises(BadInput):
         effects.read("enhance ability Con", "2024", 1)
+
+
+@pytest.mark.parametrize(
+    ("price", "each"),
+    [
+        ("-d4 attacks and saves", ["-d4 attacks and saves"]),
+        ("2d6, -2 Athletics and Stealth, prone", ["-2 Athletics and Stealth", "prone"]),
+        ("Hex: -1 AC, speed -10; Rot: -1 saves", ["Hex: -1 AC, speed -10", "Rot: -1 saves"]),
+        ("prone and -1 saves", ["prone", "-1 saves"]),
+    ],
+)
+def test_a_price_holds_an_effect_of_several_parts(price, each):
+    assert list(prices.read(price, "2014").effects) == [effects.read(e, "2014") for e in each]
+
+
+def test_a_duration_in_a_price_closes_its_effect():
+    price = prices.read("-d4 attacks and saves until a long rest, -1 AC", "2014")
+    parts = [(e.lasts, [(m.on, m.die, m.ac) for m in e.typed]) for e in price.effects]
+    assert parts == [
+        ("long", [(("attacks",), -4, 0), (("saves",), -4, 0)]),
+        ("scene", [((), 0, -1)]),
+    ]
+
+
+def test_no_condition_or_spell_in_a_price_is_taken_for_a_roll():
+    for name, key in effects.known("condition", "spell").items():
+        typed = (
+            f"-1 saves and {name} Dexterity" if key == "enhance_ability" else f"-1 saves and {name}"
+        )
+        assert [effect.key for effect in prices.read(typed, "2014").effects] == ["typed", key]

@@ -16,6 +16,7 @@ _EXHAUSTION = re.compile(
     r"(?:\+? ?(?P<levels>[0-9]+|an?|one) ?)?(?:levels? (?:of )?)?exhaust(?:ion|ed)"
     r"(?: ?\+?(?P<after>[0-9]+))?"
 )
+_UNTIL = re.compile(r"(?i) until | (?=for ever$)")
 _DISTANCE = re.compile(r"(?:lose |-)?([0-9]+) ?(?:ft|feet|foot|'|’|(furlong|mile)s?)\.?")
 
 
@@ -26,7 +27,7 @@ class PriceReason(Reason):
 
 
 def read(text: str, edition: Edition, author: int = 0) -> Consequence:
-    price, blows = Consequence(), list[str]()
+    price, blows, given = Consequence(), list[str](), list[str]()
     for part in map(
         str.strip, re.split(r"(?i)[,;&]|\band\b", names.tidy(text, "price", MAX_TYPED))
     ):
@@ -43,16 +44,33 @@ def read(text: str, edition: Edition, author: int = 0) -> Consequence:
             price = price.but(exhaustion=numbers.number(levels, "number of levels", 1, DEADLY))
         elif re.match(r"d?[0-9]", line):
             blows.append(line)
+        elif given and _goes_on(given[-1], part, edition):
+            given[-1] += f", {part}"
         else:
-            price = price.but(effects=(*price.effects, _effect(part, edition, author)))
+            given.append(part)
+    price = price.but(effects=[_effect(each, edition, author) for each in given])
     if len(price.effects) > _MOST_EFFECTS:
         raise BadInput(PriceReason.MANY)
     return price.but(damage=formulas.read(" + ".join(blows))) if blows else price
 
 
+def _goes_on(before: str, part: str, edition: Edition) -> bool:
+    """Say whether a part is more of a typed effect, as "saves" is after "-d4 attacks"."""
+    what = _UNTIL.split(part)[0]
+    if ":" in part or _UNTIL.search(before) or not _effect(before, edition, 0).typed:
+        return False
+    try:
+        effects.read(f"{before}, {what}", edition)
+    except BadInput as error:
+        if error.reason is not effects.TypedEffectReason.UNREAD:
+            raise
+        return False
+    return True
+
+
 def _effect(text: str, edition: Edition, author: int) -> Effect:
     """Read "poisoned" or "poisoned until a long rest". Unless it says so, no price is for ever."""
-    what, *until = re.split(r"(?i) until | (?=for ever$)", text, maxsplit=1)
+    what, *until = _UNTIL.split(text, maxsplit=1)
     effect = effects.read(what, edition, author)
     if until:
         return effects.lasting(effect, until[0], UNKNOWN_CASTER)
