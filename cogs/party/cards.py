@@ -62,7 +62,9 @@ def sheet(press: Press, seat: Seat, character: Character, news: Markdown | None 
         button("Features", FEATURES),
         button("Personality", PERSONALITY),
         button("Wishes", Route.WISHES),
-        button("Kit", Route.KIT) if settings.uses_kit or character.kit.armour else None,
+        button("Kit", Route.KIT)
+        if settings.uses_kit or character.kit.armour or character.minds_armour
+        else None,
         button("Correct HP", Route.CORRECT),
         button(away_label, Route.AWAY, away=away),
         button("Hand to a player", Route.HAND, only=1) if unclaimed else None,

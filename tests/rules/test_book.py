@@ -179,7 +179,37 @@ def test_a_monks_speed_grows_with_level():
         n: bearer("unarmoured_movement", "2014", level=n).pace(Settings())
         for n in (1, 2, 6, 10, 14, 18)
     }
-    assert speeds == {1: 30, 2: 40, 6: 45, 10: 50, 14: 55, 18: 60}
+    assert speeds == {1: 40, 2: 40, 6: 45, 10: 50, 14: 55, 18: 60}
+
+
+@pytest.mark.parametrize("ticked", [[], ["unarmoured_movement"]])
+def test_a_feature_given_as_an_effect_goes_by_its_bearers_level_and_counts_once(ticked):
+    given = [effects.read("unarmoured movement", "2014")]
+    assert character(level=6, effects=given, features=ticked).pace(Settings()) == 45
+
+
+@pytest.mark.parametrize(
+    ("kit", "also", "fast", "monk"),
+    [
+        ({"armour": "none"}, [], 40, 40),
+        ({"shield": True}, [], 40, 30),
+        ({"armour": "soft"}, [], 40, 30),
+        ({"armour": "metal"}, [], 40, 30),
+        ({"armour": "plate"}, [], 30, 30),
+        ({}, ["noisy_armour"], 40, 30),
+        ({"armour": "metal"}, ["armour_too_heavy"], 20, 20),
+    ],
+)
+def test_armour_stops_the_features_that_add_speed(kit, also, fast, monk):
+    keys = "fast_movement", "roving", "unarmoured_movement"
+    speeds = [character(level=5, kit=kit, features=[key, *also]).pace(Settings()) for key in keys]
+    assert speeds == [fast, fast, monk]
+
+
+def test_half_proficiency_is_added_once():
+    both = character(level=5, features=["jack_of_all_trades", "remarkable_athlete"])
+    rolls = roll(Skill.ATHLETICS), roll(*INITIATIVE), roll(Skill.ARCANA)
+    assert [read(both, Settings(edition="2014")) for read in rolls] == [2, 2, 1]
 
 
 def test_a_figure_on_the_sheet_is_whole():

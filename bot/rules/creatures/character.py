@@ -130,6 +130,24 @@ class Character(Statistics, Creature):
     def lasting(self) -> list[Effect]:
         return [Effect(key=key, level=self.level) for key in self.features]
 
+    def modifiers_of(self, each: Effect, settings: Settings) -> list[book.Modifier]:
+        """A feature goes by their level, even if it was given as an effect."""
+        own = each.but(level=self.level) if each.rule.kind == "feature" else each
+        return [m for m in super().modifiers_of(own, settings) if not self.hampered(m)]
+
+    def hampered(self, modifier: book.Modifier) -> bool:
+        """Say whether their armour stops a feature. Metal may be medium, so it is not heavy."""
+        if modifier.not_in is None:
+            return False
+        worn = self.kit.armour
+        heavy = worn == "plate" or "armour_too_heavy" in self.features
+        armoured = worn != "none" if worn else "noisy_armour" in self.features
+        return heavy or (modifier.not_in == "armour" and (armoured or self.kit.shield))
+
+    @property
+    def minds_armour(self) -> bool:
+        return any(modifier.not_in for modifier in self._in_the_book())
+
     def figure_includes(self, modifier: book.Modifier) -> bool:
         # Nobody who has such a feature is as slow as 30 ft with it counted in.
         stated = {"speed": self.speed > USUAL_SPEED, "check_bonuses": bool(self.check_bonuses)}

@@ -8,7 +8,7 @@ from bot.rules.creatures.creature import Creature
 from bot.rules.creatures.foes import Foes, in_sight
 from bot.rules.dice.d20 import Bonus, Check
 from bot.rules.effects.book import BOOK, Edge, Modifier, Purpose, Selector
-from bot.rules.effects.effect import Effect, distinct
+from bot.rules.effects.effect import Effect, distinct, with_one_half
 from bot.rules.effects.terms import Term
 from bot.rules.settings import Settings
 
@@ -38,6 +38,7 @@ def check(
         if _touches(effect, modifier, selectors, trained=trained)
         and not (modifier.while_able and creature.incapacitated(settings))
     ]
+    touching = with_one_half(touching)
     # Whoever calls for an attack adds the rest to the bare ability.
     base = statistics.bare_modifier(stat.ability) if attack else statistics.modifier(stat)
     if "initiative" in purposes and statistics.initiative is not None:

@@ -15,7 +15,7 @@ Folk = Literal["elf", "goblin"]  # half-elves and gnomes count as elves
 
 
 class Kit(Value):
-    armour: Armour | None = None  # not said, which changes no roll
+    armour: Armour | None = None  # not said
     shield: bool = False  # counted in their AC
     great_helm: bool = False
     keen_senses: int = Field(default=0, ge=0, le=2)

@@ -40,6 +40,7 @@ class Modifier(Value):
     to_level: int | None = None
     per_level: bool = False
     unless: Literal["speed", "check_bonuses"] | None = None  # the sheet's figure has it already
+    not_in: Literal["heavy_armour", "armour"] | None = None  # the second includes a shield
     while_able: bool = False  # not on the rolls of someone who is incapacitated
 
     # The rolls that it touches.

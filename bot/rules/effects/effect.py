@@ -115,6 +115,13 @@ def distinct(effects: Iterable[Effect]) -> list[Effect]:
     return sorted(first.values(), key=lambda effect: order.index(effect.key))
 
 
+def with_one_half(touching: list[tuple[Effect, Modifier]]) -> list[tuple[Effect, Modifier]]:
+    """Keep only the larger half proficiency, as each is for a roll that has none yet."""
+    halves = [pair for pair in touching if pair[1].proficiency in ("half", "half_up")]
+    lesser = sorted(halves, key=lambda pair: pair[1].flat)[:-1]
+    return [pair for pair in touching if pair not in lesser] if lesser else touching
+
+
 def speed(feet: int, modifiers: Sequence[Modifier]) -> int:
     """Add to a speed, and then multiply it."""
     feet = max([feet, *(modifier.speed_at_least for modifier in modifiers)])

@@ -98,6 +98,7 @@ def explained(event: Affected, scene: Scene, party: Party) -> Markdown | None:
     if event.removed or bearer is None:
         return None
     does = "; ".join(_does(bearer, event.effect, scene.settings, alone=len(event.names) == 1))
+    does = does or _idle(bearer, event.effect)
     return md("-# {does}, {lasting}.", does=titled(does), lasting=lasting(event.effect, party))
 
 
@@ -127,8 +128,15 @@ def described(creature: Creature, effect: Effect, settings: Settings) -> Markdow
     if effect.key == "exhaustion" and effect.level == DEADLY:
         does = "death, if the GM so rules"
     if not does and effect.rule.kind == "feature":
-        does = "counted in the figures already"
+        does = _idle(creature, effect)
     return md("**{name}:** {does}", name=titled(name), does=does) if does else None
+
+
+def _idle(creature: Creature, effect: Effect) -> str:
+    """Say why an effect changes nothing."""
+    if isinstance(creature, Character) and any(map(creature.hampered, effect.rule.modifiers)):
+        return "nothing with this armour or shield"
+    return "counted in the figures already" if effect.rule.kind == "feature" else "no change"
 
 
 def _does(
