@@ -250,3 +250,18 @@ def test_sides_that_are_hidden_from_each_other_may_pass_unawares(theirs, ours, u
 def test_the_unaware_foe_does_not_give_itself_away_before_the_gm_can_rule():
     fight = Fight("A", hidden="X", footing="unnoticed").attack(19).roll(10, 20, 20)
     assert (fight.known, fight.allows(UNAWARES)) == ("", True)
+
+
+BROKEN = {"retainer": True, "effects": [{"key": "broken"}]}
+
+
+def test_a_broken_retainer_rolls_no_initiative_until_rallied():
+    fight = Fight(B=BROKEN).attack().roll(15, 10)
+    assert fight.turns(3) == "AX|A"
+    fight.having(fight.party.get(B).rid_of("broken")).roll(12)
+    assert fight.totals == {"A": 15, "B": 12, "X": 10}
+
+
+def test_a_broken_retainer_adds_nothing_to_a_sides_roll():
+    fight = Fight(A={"dex": 2}, B=BROKEN | {"dex": -3}, initiative="sides").attack().roll(10, 5)
+    assert fight.totals["A"] == 12

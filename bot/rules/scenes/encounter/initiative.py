@@ -120,9 +120,11 @@ def must_not_be_rolling(scene: "Encounter", party: Party) -> None:
 
 
 def calls(scene: "Encounter", party: Party) -> list[Call]:
-    cast = scene.cast(party)
+    everyone = scene.cast(party)
+    cast = [c for c in everyone if not c.will_not_go_on(scene.settings)] or everyone
     if scene.stage == "initiative" and scene.settings.initiative == "sides":
-        return [Call(None, INITIATIVE, partial(_for_the_party, scene, scene.able(party) or cast))]
+        able = [c for c in scene.able(party) if c in cast]
+        return [Call(None, INITIATIVE, partial(_for_the_party, scene, able or cast))]
     unplaced = [c for c in cast if scene.fighting and not scene.tracker.place_of(c.id)]
     return [Call(c, INITIATIVE, partial(_for_one, scene, c)) for c in unplaced]
 
