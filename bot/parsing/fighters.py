@@ -108,7 +108,8 @@ def _read(
     if not names.resembling(typed, here):
         try:
             return from_the_bestiary(typed), ""
-        except BadInput:
+        except BadInput as unknown:
             if not names.near_misses(typed, here):
+                unknown.facts |= {"what": names.FIGHTER, "typed": typed}  # it may be a character's
                 raise
     return names.pick(typed, here, names.FIGHTER), ""

@@ -1,5 +1,6 @@
 """The buttons of a channel's table."""
 
+from bot.parsing.bestiary import FoeReason
 from bot.rules.refusal import Refusal
 from bot.rules.scenes.actor import SceneReason
 from bot.rules.typed import names
@@ -12,6 +13,8 @@ from bot.ui.discord.feature import Feature, button, form, remedy
 from bot.ui.discord.press import Press
 from bot.ui.text import md, sentence
 from cogs.party import cards, forms, seating
+
+_UNKNOWN = NameReason.UNKNOWN, NameReason.NEAR_MISS, FoeReason.UNKNOWN, FoeReason.NEAR_MISS
 
 
 class TableButtons(Feature):
@@ -92,9 +95,9 @@ class TableButtons(Feature):
     @remedy
     async def _say_who_is_elsewhere(self, press: Press, refusal: Refusal) -> Card | None:
         """Tell a name that is unknown here from one that is unknown in the campaign."""
-        if refusal.reason not in (NameReason.UNKNOWN, NameReason.NEAR_MISS):
+        if refusal.reason not in _UNKNOWN:
             return None
-        if refusal.facts["what"] not in (names.CHARACTER, names.FIGHTER):
+        if refusal.facts.get("what") not in (names.CHARACTER, names.FIGHTER):
             return None
         here = (await self.table.campaigns.seat(press.caller)).party
         seat = await self.table.campaigns.seat(press.caller, everyone=True)

@@ -552,3 +552,18 @@ async def test_a_tables_attacks_neither_reach_nor_crowd_out_anothers(two, monkey
     assert "+6" in here.card.text  # its greatclub's
     await here.aldric.type("combat attack", target="ogre")
     assert "+17" in here.card.text
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("combat attack", {"attacker": "Aldric", "target": "Brenna"}),
+        ("combat attack", {"attacker": "Della", "target": "goblin"}),
+        ("combat wound", {"who": "Brenna"}),
+    ],
+)
+async def test_combat_says_that_a_character_is_at_another_table(runners, command, options):
+    await runners.gm.type("party table", who="Aldric, Esk")
+    await runners.thread().gm.type("party table", who="Brenna, Della")
+    assert "is not at this table" in (await runners.gm.type(command, **options)).private
+    assert "SRD bestiary" in (await runners.gm.type("combat wound", who="Zorbo")).private
