@@ -148,6 +148,8 @@ def _add_features(block: _StatBlock, draft: Draft) -> None:
         draft.features |= {read(trait.name), features.of_gear(trait.name)}
     if block.initiative_advantage or block.initiative_special_roll == "advantage":
         draft.features.add("initiative_advantage")
+    if block.initiative_special_roll == "disadvantage":
+        draft.features.add("initiative_disadvantage")
     if "frightened" in _line(block.condition_immunities):
         draft.features.add("fearless")
     if "shield" in _line(block.ac.notes):

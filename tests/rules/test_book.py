@@ -99,6 +99,7 @@ FIGURES = {
     "alert": [(roll(*INITIATIVE), (5, 3)), (roll(Ability.DEX), 0)],
     "feral_instinct": [(roll(*INITIATIVE), UP)],
     "initiative_advantage": [(roll(*INITIATIVE), UP)],
+    "initiative_disadvantage": [(roll(*INITIATIVE), DOWN), (roll(Ability.DEX), 0)],
     "danger_sense": [(roll(Save.DEX), UP), (roll(Ability.DEX), 0)],
     "cunning_action": [(dash, "free")],
     "step_of_the_wind": [(dash, ("costly", "free"))],

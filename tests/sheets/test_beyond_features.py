@@ -112,6 +112,10 @@ def saves(restriction):
         ),
         ({"inventory": [item(7, QUICK, attuned=True)]}, ["initiative_advantage"]),
         ({"inventory": [item(7, QUICK, attuned=False)]}, []),
+        (
+            {"inventory": [item(7, QUICK | {"type": "disadvantage"}, attuned=True)]},
+            ["initiative_disadvantage"],
+        ),
         ({"classes": having(7, ("Feral Instinct", 7)), "by_class": [QUICK]}, ["feral_instinct"]),
         (
             {"classes": having(3, ("Remarkable Athlete", 3)), "by_class": [QUICK]},

@@ -76,7 +76,7 @@ def test_initiative(found, in_2014, in_2024):
         (actor(feat(QUICK, name="Remarkable Athlete", source=NEW)), ["remarkable_athlete"]),
         (flagged("initiativeAdv"), ["initiative_advantage"]),
         (flagged(roll={"mode": 1}), ["initiative_advantage"]),
-        (flagged(roll={"mode": -1}), []),
+        (flagged(roll={"mode": -1}), ["initiative_disadvantage"]),
         (actor(gear(QUICK, QUIET)), ["initiative_advantage", "stealth_advantage"]),
         (actor(gear(QUICK, attunement="required")), []),
         (actor(gear(QUIET, identifier="boots-of-elvenkind")), ["boots_of_elvenkind"]),

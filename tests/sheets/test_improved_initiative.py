@@ -85,7 +85,7 @@ def test_the_initiative_modifier_is_on_top_of_dexterity():
     [
         ({"InitiativeAdvantage": True}, ("initiative_advantage",)),
         ({"InitiativeSpecialRoll": "advantage"}, ("initiative_advantage",)),
-        ({"InitiativeSpecialRoll": "disadvantage"}, ()),
+        ({"InitiativeSpecialRoll": "disadvantage"}, ("initiative_disadvantage",)),
         ({"ConditionImmunities": ["Charmed", "Frightened"]}, ("fearless",)),
         ({"Traits": [{"Name": "Brave."}, {"Name": "Lucky (feat)"}]}, ("brave",)),
         ({"BonusActions": [{"Name": "Cunning Action"}]}, ("cunning_action",)),

@@ -46,6 +46,8 @@ def _from_modifiers(build: Build) -> Iterator[str]:
 
     if but_for("Remarkable Athlete", build.find("advantage", "initiative", *_DEXTERITY_CHECKS)):
         yield "initiative_advantage"
+    if build.find("disadvantage", "initiative"):
+        yield "initiative_disadvantage"
     if build.find("advantage", "stealth", *_DEXTERITY_CHECKS):
         yield "stealth_advantage"
     by_hand = ((each.type, each.adjustment_id) for each in build.character.defences)

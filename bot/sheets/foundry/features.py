@@ -38,9 +38,11 @@ def _edges(effects: Effects) -> Iterator[str]:
         yield "stealth_advantage"
     if _DISADVANTAGE in stealth or _by_module(effects, "disadvantage"):
         yield "noisy_armour"
-    initiative = _modes(effects, "attributes.init", system.attributes.init.mode) | to_checks
+    initiative = _modes(effects, "attributes.init", system.attributes.init.mode)
+    if _DISADVANTAGE in initiative:
+        yield "initiative_disadvantage"
     athlete = effects.flag("remarkableAthlete") and effects.flag_is_of_2024("remarkableAthlete")
-    if (_ADVANTAGE in initiative or effects.flag("initiativeAdv")) and not athlete:
+    if (_ADVANTAGE in initiative | to_checks or effects.flag("initiativeAdv")) and not athlete:
         yield "initiative_advantage"
 
 
