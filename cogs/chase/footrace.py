@@ -145,7 +145,7 @@ def _hit(ctx: Context[Footrace], actor: Actor) -> Form:
     foes = some_of_each([runner.group for runner in targets if runner.foe])
     singly = [Option(foe.name, str(foe.id)) for foe in foes]
     one = PickField("foe", "Or one foe alone", singly, _ALONE, required=False)
-    note = "It comes off a character's hit points. For several hits, type each: 5 7."
+    note = "It comes off hit points, so leave out any that I took off. For several, type each: 5 7."
     return Form(
         "Opportunity attack" if ctx.scene.stage == "attacks" else "Missile hit",
         ctx.submit(action),

@@ -62,7 +62,9 @@ def marching_order(characters: tuple[Character, ...]) -> Markdown:
 def body(ctx: Context[Encounter]) -> list[Block]:
     scene, party = ctx.scene, ctx.party
     if scene.stage == "sneak":
-        rule = md("-# Whoever has the worst Stealth rolls for everyone.")
+        tired = any(character.stamina.exhaustion for character in scene.able(party))
+        how = ", with the party's worst exhaustion" if tired else ""
+        rule = md("-# Whoever has the worst Stealth rolls for everyone" + how + ".")
         return [lines(rule, *(rolling.line(scene, call) for call in scene.calls(party)))]
     if scene.stage == "talk":
         return [md("**The party talks.** Play it out, and the GM says if that settles it.")]

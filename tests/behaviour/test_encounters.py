@@ -492,3 +492,12 @@ async def test_initiative_by_sides_takes_the_exhaustion_of_most(mostly_tired):
     await mostly_tired.gm.type("encounter start", foes="an ogre")
     await mostly_tired.gm.type("encounter initiative")
     assert await the_one_roll(mostly_tired) == ("The party", -1, [-2])
+
+
+async def test_a_sneak_says_why_a_fresh_roller_is_exhausted(runners):
+    await runners.gm.type("party edit", character="Esk", exhaustion=1)
+    await runners.gm.type("encounter start", foes="2 goblins")
+    for name in ("aldric", "brenna", "corin"):
+        await runners.people[name].press("Sneak")
+    assert "with the party's worst exhaustion" in runners.card.text
+    assert "**Brenna** · Stealth −1 (disadvantage: exhaustion 1)" in runners.card.text

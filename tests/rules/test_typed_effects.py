@@ -84,6 +84,7 @@ def test_features_are_added_and_taken_away():
         ("exhaustion 2", "2 levels of exhaustion"),
         ("Half damage", "half the damage"),
         ("nothing", ""),
+        ("-d4 attacks and saves", "a hindrance (−d4 on attacks and −d4 on saves)"),
     ],
 )
 def test_a_price(typed, expected):

@@ -230,5 +230,11 @@ def price(consequence: Consequence, unit: str = "ft") -> str:
         f"{consequence.damage} damage": consequence.damage,
         "exhaustion" if levels == 1 else f"{levels} levels of exhaustion": levels,
     }
-    effects = (str(each.term) if each.typed else each.rule.name for each in consequence.effects)
+    effects = (_spelt_out(each) if each.typed else each.rule.name for each in consequence.effects)
     return ", ".join([*(cost for cost, due in costs.items() if due), *effects])
+
+
+def _spelt_out(effect: Effect) -> str:
+    """Say what a typed effect does, as "a hindrance" alone tells nobody what they risk."""
+    does = [*_to_speed(effect.typed), *_to_rolls(effect, effect.typed), *_else(effect.typed)]
+    return f"{effect.term} ({listed(does)})"
