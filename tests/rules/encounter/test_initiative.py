@@ -265,3 +265,8 @@ def test_a_broken_retainer_rolls_no_initiative_until_rallied():
 def test_a_broken_retainer_adds_nothing_to_a_sides_roll():
     fight = Fight(A={"dex": 2}, B=BROKEN | {"dex": -3}, initiative="sides").attack().roll(10, 5)
     assert fight.totals["A"] == 12
+
+
+def test_a_broken_retainer_who_hides_with_the_party_takes_no_place_by_it():
+    fight = Fight(B=BROKEN, footing="unnoticed").attack().roll(15, 18, 20, 10)  # X notices
+    assert fight.totals == {"A": 15, "X": 10}

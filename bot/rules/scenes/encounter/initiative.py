@@ -212,6 +212,8 @@ def place_hider(step: Step["Encounter"], who: Creature, roll: Roll, timing: Timi
     settings = step.scene.settings
     if settings.surprise == "standard":  # which has a roll of its own
         return
+    if who.will_not_go_on(settings):
+        return
     quick = checks.whole(checks.check(who, Ability.DEX, None, settings, "initiative"))
     usual = checks.whole(checks.check(who, Ability.DEX, None, settings))
     place(step, combatant(who), roll, timing, quick.modifier - usual.modifier)
