@@ -99,3 +99,10 @@ async def test_half_water_is_a_save_and_its_level_is_on_the_status(road, dice):
 async def test_hours_that_cannot_be_read_start_nothing(road):
     assert "like 8 or 7h30" in (await road.gm.type("exhaustion march", hours="all day")).private
     assert "Only a GM" in (await road.ash.type("exhaustion march", hours="8")).private
+
+
+async def test_a_day_in_the_heat_is_demanding_effort(game):
+    """Each half is 24 segments of ten minutes, of which Constitution 10 pays for 10."""
+    await game.campaign({"Pip": "9/9"})
+    await game.gm.type("exhaustion march", hours="8", weather="heat")
+    assert "28 checks" in game.card.text
