@@ -235,7 +235,7 @@ async def test_the_fearless_pay_the_rest_of_a_price(runners):
 
 async def test_a_price_that_hinders_is_not_called_a_favour(runners):
     await runners.gm.type("check save", skill="Con save 12", failure="-2 checks")
-    assert "Failing costs a hindrance." in runners.card.text
+    assert "Failing costs a hindrance (−2 on checks)." in runners.card.text
 
 
 async def test_nobody_saves_against_a_fear_that_is_paused(runners):
