@@ -290,6 +290,16 @@ async def test_a_foe_at_0_runs_on_until_a_gm_without_figures_drops_it(table, dic
     assert len((await table.scene()).roster.standing) == 1
 
 
+async def test_a_foes_attack_in_a_footrace_calls_for_the_characters_save(table, dice):
+    await table.gm.type("chase footrace", foes="2 goblins")
+    dice.load(19)
+    await table.gm.type("combat attack", attacker="goblin 1", target="Aldric", ac=9, damage="11")
+    [(who, dc)] = (await table.scene()).orders.hits.items()
+    assert (who > 0, dc) == (True, 11)
+    assert "Aldric was hit for 11" in (await table.gm.type("scene undo")).private
+    assert (await table.scene()).orders.hits == {}
+
+
 async def test_undoing_the_attack_rounds_later_puts_its_foe_back_in_the_race(table, dice):
     await fight(table, dice, "2 goblins")
     await box(table, "goblin 1 5")

@@ -39,14 +39,20 @@ class Suffer(Action):
     spent: dict[int, tuple[str, ...]] = Field(default={})  # each foe's one-roll effects
 
     def guard(self, scene: Fray, party: Party, actor: Actor) -> None:
-        scene.require(bool(self._changed(scene)))
+        scene.require(bool(self._changed(scene) or (scene.minds_hits and self._news(scene))))
 
     def apply(self, step: Step[Any]) -> None:
-        step.scene.on_harm(step, self._changed(step.scene))
+        if step.scene.minds_hits and (damage := self._news(step.scene)):
+            step.scene.on_hit(step, self.target, damage)
+        if changed := self._changed(step.scene):
+            step.scene.on_harm(step, changed)
         step.set(dealt=step.scene.dealt | {self.card: self.damage})
 
+    def _news(self, scene: Fray) -> int:
+        return self.damage - scene.dealt.get(self.card, 0)
+
     def _changed(self, scene: Fray) -> list[Foe]:
-        damage, changed = self.damage - scene.dealt.get(self.card, 0), []
+        damage, changed = self._news(scene), []
         for was in scene.roster.that_are(*IN_REACH):
             spent = self.spent.get(was.id, ())
             foe = was.but(effects=tuple(e for e in was.effects if e.key not in spent))

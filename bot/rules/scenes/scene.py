@@ -33,6 +33,7 @@ class Scene(Value):
     once_a_card: ClassVar[bool] = False  # a second press of the button that starts it is refused
     can_wait: ClassVar[bool] = False  # it goes on hold for a scene of another kind
     takes_up_fights: ClassVar[bool] = False  # that a scene which paused it ends in
+    minds_hits: ClassVar[bool] = False  # its `on_hit` is told of damage that is dealt beside it
     afresh: ClassVar[bool] = False  # it takes no foes, place or stakes from the last scene
     actions: ClassVar[tuple[type[Action], ...]]
     events: ClassVar[tuple[type[Event], ...]]

@@ -1,6 +1,5 @@
 """The footrace, and breaking away from a melee into one."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from functools import partial
 from typing import ClassVar, Literal, Self
@@ -10,7 +9,6 @@ import pydantic
 from bot.rules.abilities import Ability
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.foes import StatBlock
-from bot.rules.creatures.roster import Foe
 from bot.rules.creatures.stamina import DEADLY, Effort
 from bot.rules.dice.source import Dice
 from bot.rules.refusal import BadInput, Reason
@@ -79,6 +77,7 @@ class AllowHiding(Action):
 
 class Footrace(Chase):
     kind = "footrace"
+    minds_hits = True
     family: ClassVar[Family] = race
     actions = (
         *Chase.actions,
@@ -209,11 +208,9 @@ class Footrace(Chase):
             sprint.shake_off(field, dice)
 
     @classmethod
-    def on_harm(cls, step: Step[Self], changed: Sequence[Foe]) -> None:
-        for foe in changed:
-            if (was := step.scene.roster.find(foe.id)) and foe.lost != was.lost:
-                hazards.note_hit(step, foe.id, foe.lost - was.lost)
-        super().on_harm(step, changed)
+    def on_hit(cls, step: Step[Self], who: int, damage: int) -> None:
+        if (hit := hazards.note_hit(step, who, damage)) and not step.scene.roster.find(who):
+            step.tell(Happened.of(hit, what=Twist.HIT, amount=damage))
 
     @classmethod
     def on_begin(cls, step: Step[Self]) -> None:

@@ -75,14 +75,10 @@ class Hit(Action):
         struck = self._struck(runner)
         for creature in struck:
             note_hit(step, creature.id, max(blows))
-        hits = step.scene.orders.hits
         if not runner.foe:
             for blow in blows:
                 price, character = Consequence(damage=str(blow)), step.party.get(runner.id)
                 step.update(price.befalls(character, scene.settings, step.dice).creature)
-        if saved := scene.round.of(runner.id, MISSILE):  # it now has to beat the worst hit
-            check = saved.roll.check.but(dc=max(LEAST_DC, hits[runner.id]))
-            step.set(round=scene.round.having(saved.but(roll=saved.roll.but(check=check))))
         told = Happened.of(struck[0], what=Twist.HIT, amount=sum(blows), foe=runner.foe)
         step.tell(told.but(name=runner.name) if self.foe is None else told)
         if runner.foe:
@@ -94,17 +90,21 @@ class Hit(Action):
         return [each for each in runner.creatures if runner.foe and each.id == self.foe]
 
 
-def note_hit(step: Step[Footrace], who: int, damage: int) -> None:
-    """Call for the save that a hit brings. Damage that is given back takes its save away."""
-    scene, hits = step.scene, dict(step.scene.orders.hits)
-    able = {each.id for runner in targets(scene, step.party) for each in runner.creatures}
-    if damage >= 0 and who in able:
+def note_hit(step: Step[Footrace], who: int, damage: int) -> Creature | None:
+    """Call for the save that a hit brings, and give who owes it. Undone, it takes its save away."""
+    scene, hits, hit = step.scene, dict(step.scene.orders.hits), None
+    able = {each.id: each for runner in targets(scene, step.party) for each in runner.creatures}
+    if damage >= 0 and (hit := able.get(who)):
         hits[who] = max(damage, hits.get(who, 0))
+        if saved := scene.round.of(who, MISSILE):  # it now has to beat the worst hit
+            check = saved.roll.check.but(dc=max(LEAST_DC, hits[who]))
+            step.set(round=scene.round.having(saved.but(roll=saved.roll.but(check=check))))
     elif hits.get(who) == -damage:
         del hits[who]
     step.set(orders=scene.orders.but(hits=hits))
-    if scene.stage == "attacks" and able <= hits.keys():
+    if scene.stage == "attacks" and able.keys() <= hits.keys():
         step.set(stage="break")
+    return hit
 
 
 def _harm_foes(step: Step[Footrace], struck: list[Creature], damage: int) -> None:

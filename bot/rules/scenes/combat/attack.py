@@ -158,7 +158,8 @@ class Attack(Aside):
     def passed_on(self, own_id: int) -> tuple[int, Action] | None:
         if not self.during:
             return None
-        damage = sum(blow.damage.total for blow in self.blows if blow.damage) if self.victim else 0
+        counted = self.blows if self.victim or self.hurts else ()
+        damage = sum(blow.damage.total for blow in counted if blow.damage)
         return self.during, Suffer(
             card=own_id, target=self.target.id, damage=damage, spent=self.spent
         )
