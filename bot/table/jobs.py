@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Generator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -13,7 +13,7 @@ from bot.rules.refusal import Reason, Refusal
 T = TypeVar("T")
 
 # Long work, which yields wherever it can be set aside for someone else's.
-Job = Generator[None, None, T]
+Job = Iterator[None]
 
 _THREADS = 2
 _SECONDS_A_TURN = 0.1
@@ -50,17 +50,10 @@ class Jobs:
         async with self._threads:
             return await asyncio.to_thread(work)
 
-    async def run(self, job: Job[T]) -> T:
-        result: list[T] = []
-
-        def take_a_turn() -> None:
+    async def run(self, job: Job) -> None:
+        def outlasts_a_turn() -> bool:
             until = time.monotonic() + _SECONDS_A_TURN
-            try:
-                while time.monotonic() < until:
-                    next(job)
-            except StopIteration as end:
-                result.append(end.value)
+            return any(time.monotonic() >= until for _ in job)
 
-        while not result:
-            await self.call(take_a_turn)
-        return result[0]
+        while await self.call(outlasts_a_turn):
+            pass

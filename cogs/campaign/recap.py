@@ -20,7 +20,6 @@ _COVERED = {
 
 @dataclass(frozen=True)
 class Chapter:
-    began: int
     ended: int
     recap: Recap
     loss: str | None

@@ -48,7 +48,7 @@ class _Story:
         readers: Sight,
         *,
         last_session: bool,
-    ) -> Job[None]:
+    ) -> Job:
         campaign = self._seat.campaign
         for past in newest_first:
             yield
@@ -63,10 +63,10 @@ class _Story:
                 self._first = past.began
             ctx = context_of(LoadedScene(record, campaign, self._seat.party.only(scene.seated)))
             if told := views[scene.kind].recap(ctx):
-                chapter = Chapter(past.began, past.ended[0], told, scene.campaign_loss, public)
+                chapter = Chapter(past.ended[0], told, scene.campaign_loss, public)
                 self._chapters.add(chapter, (*past.ended, record.id))
 
-    def write(self, copy: Spool, *, for_gm: bool) -> Job[None]:
+    def write(self, copy: Spool, *, for_gm: bool) -> Job:
         def chapters() -> Iterator[Chapter]:
             for chapter in self._chapters:
                 if chapter.ended >= self._first:

@@ -59,7 +59,7 @@ class Archive:
         for rows in (self.scenes, self.steps, self.names):
             rows.close()
 
-    def read(self, parts: Iterable[bytes]) -> Job[None]:
+    def read(self, parts: Iterable[bytes]) -> Job:
         with checking("the campaign"):
             stream = Stream(parts)
             keys = stream.keys()
@@ -87,7 +87,7 @@ class Archive:
                 self.names.add(name)
         self.contents = Contents.model_validate(head)
 
-    def _scene(self, stream: Stream) -> Job[None]:
+    def _scene(self, stream: Stream) -> Job:
         found, keys = {}, stream.keys()
         while (key := next(keys, "")) != "steps":
             if key in found or key not in (*Entry.model_fields, "state", "private"):

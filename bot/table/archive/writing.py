@@ -46,7 +46,7 @@ class Export:
     def close(self) -> None:
         self._spool.close()
 
-    def write(self, snapshot: Rows, contents: Contents) -> Job[None]:
+    def write(self, snapshot: Rows, contents: Contents) -> Job:
         packer = zlib.compressobj(wbits=_GZIP_WINDOW)
         for text in _text(snapshot, self.campaign, contents):
             data = text.encode()
