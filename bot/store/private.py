@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 log = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ def owner_of(database: Path, source: Path | None = None) -> os.stat_result:
 def create(path: Path, owner: os.stat_result) -> None:
     """Make an empty file if there is none. SQLite gives its logs the same mode and owner."""
     # Opening and closing one that exists would release this process's locks on it.
-    with suppress(FileExistsError), open(path, "xb", opener=_open) as made:
+    with suppress(FileExistsError), open(path, "xb", opener=partial(os.open, mode=0o600)) as made:
         _give(made.fileno(), owner)
 
 
@@ -45,10 +46,6 @@ def hide(path: Path) -> None:
         path.chmod(path.stat().st_mode & 0o700)
     except OSError as error:
         log.warning("Cannot hide %s from other accounts (%s)", path, error.strerror)
-
-
-def _open(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _give(made: int | Path, owner: os.stat_result) -> None:

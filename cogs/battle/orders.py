@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from discord.utils import as_chunks
+
 from bot.rules.abilities import Ability
 from bot.rules.dice.d20 import signed
 from bot.rules.dice.damage import MAX_TYPED
@@ -113,7 +115,7 @@ def more(ctx: Context[Battle], actor: Actor) -> Card:
     scene.must_take_part(party, actor)
     mine = [u for u in scene.armies.units if field.able(u) and field.may_command(actor, u)]
     acting = [unit for unit in field.actors if unit in mine]
-    pages = _targets_by_form(ctx, acting[0]) if acting else []
+    pages = _targets_by_form(field, acting[0]) if acting else []
     spells = [
         Button(
             f"Area spell · {unit.name}"
@@ -150,7 +152,7 @@ def more(ctx: Context[Battle], actor: Actor) -> Card:
 
 def spell_form(ctx: Context[Battle], actor: Actor, unit: Unit, among: int) -> Form:
     """Ask for a spell at one of the targets who share a form with `among`."""
-    pages = _targets_by_form(ctx, unit) or [[]]
+    pages = _targets_by_form(ctx.scene.field(ctx.party), unit) or [[]]
     targets = next((page for page in pages if among in (t.id for t in page)), pages[0])
     cast = Cast(unit=unit.id, target=targets[0].id if targets else 0)
     ctx.scene.guard(ctx.party, actor, cast)
@@ -193,9 +195,8 @@ def chance(field: Battlefield, unit: Unit, target: Unit) -> str:
     return percent(float(check.chance()))
 
 
-def _targets_by_form(ctx: Context[Battle], unit: Unit) -> list[list[Unit]]:
-    targets = ctx.scene.field(ctx.party).targets(unit)
-    return [targets[n : n + MAX_OPTIONS] for n in range(0, len(targets), MAX_OPTIONS)]
+def _targets_by_form(field: Battlefield, unit: Unit) -> list[list[Unit]]:
+    return list(as_chunks(field.targets(unit), MAX_OPTIONS))
 
 
 def _attacks(field: Battlefield, unit: Unit) -> Iterator[tuple[str, Attack]]:

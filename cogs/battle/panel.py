@@ -1,5 +1,7 @@
 """A battle's part of the GM's panel."""
 
+from discord.utils import as_chunks
+
 from bot.rules.scenes.actor import Actor
 from bot.rules.scenes.battle.field import Battlefield
 from bot.rules.scenes.battle.orders import Direct, Divide, marks
@@ -43,10 +45,7 @@ def blocks(ctx: Context[Battle], gm: Actor) -> list[Block]:
             _MUSTERING if scene.stage == "muster" else _chances(field),
         ),
         ctx.buttons(gm, steps, "primary"),
-        *(
-            Menu("Change a unit…", ctx.ask(_UNIT), picks[n : n + MAX_OPTIONS])
-            for n in range(0, len(picks), MAX_OPTIONS)
-        ),
+        *(Menu("Change a unit…", ctx.ask(_UNIT), page) for page in as_chunks(picks, MAX_OPTIONS)),
         ctx.menu("Score an objective…", gm, awards),
         ctx.menu("Say who won…", gm, verdicts()),
         *casting(ctx, gm),

@@ -1,19 +1,15 @@
 """Read the date from which a recap starts."""
 
+import calendar
 import re
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from bot.rules.refusal import BadInput, Reason
 from bot.rules.typed import numbers
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 LAST_SESSION = ("lastsession", "lasttime", "lastgame", "session", "thissession", "tonight")
 BETWEEN_SESSIONS = 12 * 3600
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_IN = {"d": 1, "w": 7, "m": 31, "y": 366}
 _AGO = re.compile(
     r"(?:(?:last|past|a|one) ?)?([0-9]{1,3})? ?(d(?:ays?)?|w(?:eeks?|ks?)?|months?|years?)(?: ago)?"
@@ -38,11 +34,11 @@ def read(typed: str, now: int) -> int:
         raise BadInput(_Reason.UNREAD, typed=typed.strip()) from None
     if day > today + timedelta(1):  # it is tomorrow already, east of Greenwich
         raise BadInput(_Reason.FUTURE, day=spelt(day))
-    return int(datetime.combine(min(day, today), time(), UTC).timestamp())
+    return calendar.timegm(min(day, today).timetuple())
 
 
 def spelt(day: date) -> str:
-    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+    return f"{day.day} {day:%B} {day.year}"
 
 
 def _relative(line: str, today: date) -> date | None:
@@ -51,8 +47,8 @@ def _relative(line: str, today: date) -> date | None:
     if ago := _AGO.fullmatch(line):
         return today - timedelta(int(ago[1] or 1) * _DAYS_IN[ago[2][0]])
     word = line.removeprefix("last ")
-    for n, weekday in enumerate(_WEEKDAYS):
-        if len(word) >= 3 and weekday.startswith(word):
+    for n, weekday in enumerate(calendar.day_name):
+        if len(word) >= 3 and weekday.lower().startswith(word):
             return today - timedelta((today.weekday() - n - 1) % 7 + 1)
     return None
 
@@ -61,7 +57,7 @@ def _named(line: str, today: date) -> date | None:
     if not (words := re.findall("[a-z]+", line)):
         return None
     [word] = words
-    [month] = (n for n, name in enumerate(_MONTHS, 1) if name.lower().startswith(word))
+    [month] = (n for n, name in enumerate(calendar.month_name) if name.lower().startswith(word))
     numbers = [int(n) for n in re.findall("[0-9]+", line)]
     years, days = [n for n in numbers if n > 31], [n for n in numbers if n <= 31]
     if len(days) == 2 and not years:  # 14 Mar 26

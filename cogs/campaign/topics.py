@@ -1,8 +1,8 @@
 """What each setting, choice and preset is called, and what it means."""
 
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
+
+from bot.rules import data
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Setting:
         return self.choices[str(choice)][0]
 
 
-_WORDING = tomllib.loads(files(__package__).joinpath("topics.toml").read_text("utf-8"))
+_WORDING = data.read(__package__, "topics.toml")
 PRESETS: dict[str, list[str]] = _WORDING["presets"]
 NEEDED_BY: dict[str, list[str]] = _WORDING["needed_by"]
 TOPICS: dict[str, dict[str, Setting]] = {

@@ -1,5 +1,7 @@
 """The private card on which someone picks a move."""
 
+from discord.utils import as_chunks
+
 from bot.rules.creatures.character import Party
 from bot.rules.scenes.actor import Actor
 from bot.rules.scenes.encounter import fallen, moves
@@ -39,12 +41,9 @@ def card(ctx: Context[Encounter], actor: Actor) -> Card:
     direct = [choice for choice in choices if choice[1].to != "behind"]
     direct = direct if len(direct) <= _MOST_BUTTONS else []
     rest = ctx.options(choice for choice in choices if choice not in direct)
-    menus = (
-        Menu(
-            "Get behind…" if direct else "Move…", ctx.address(Route.PLAY), rest[n : n + MAX_OPTIONS]
-        )
-        for n in range(0, len(rest), MAX_OPTIONS)[:_MOST_MENUS]
-    )
+    pages = list(as_chunks(rest, MAX_OPTIONS))[:_MOST_MENUS]
+    placeholder = "Get behind…" if direct else "Move…"
+    menus = (Menu(placeholder, ctx.address(Route.PLAY), page) for page in pages)
     bands = lines(*(_bands(scene, party, who) for who in mine[:3]), _RANGES)
     return Card([bands, [Button(label, ctx.play(move)) for label, move in direct], *menus])
 

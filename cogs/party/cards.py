@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from discord.utils import as_chunks
+
 from bot.rules.abilities import MISSING_SCORE, Ability, Skill
 from bot.rules.creatures import morale
 from bot.rules.creatures.character import MAX_CAST, Character
@@ -116,13 +118,13 @@ def _other_checks(character: Character) -> str:
 def handing_out(press: Press, seat: Seat, news: Markdown | None) -> Card:
     """Offer a GM the forms that give characters to players."""
     waiting = seat.party.where(lambda c: c.player is None and seat.actor.gm)
-    parts = {listed(c.name for c in part): part[0] for part in in_parts(waiting, forms.MOST_FIELDS)}
+    by_form = as_chunks(waiting, forms.MOST_FIELDS)
+    parts = {listed(c.name for c in part): part[0] for part in by_form}
     label, to = "Hand to players", address(press, seat, Route.HAND)
     offers: list[Block]
     if len(waiting) > MAX_CAST:
         options = [Option(names, f"character={first.id}") for names, first in parts.items()]
-        starts = range(0, len(options), MAX_OPTIONS)
-        offers = [Menu(f"{label}…", to, options[n : n + MAX_OPTIONS]) for n in starts]
+        offers = [Menu(f"{label}…", to, page) for page in as_chunks(options, MAX_OPTIONS)]
     else:
         labels = [f"{label} · {names}" if len(parts) > 1 else label for names in parts]
         firsts = zip(labels, parts.values(), strict=True)
@@ -159,12 +161,8 @@ def menus(placeholder: str, to: Address, characters: Sequence[Character]) -> lis
             to,
             [Option(labelled(character), f"character={character.id}") for character in part],
         )
-        for part in in_parts(by_name(characters) if several else characters, MAX_OPTIONS)
+        for part in as_chunks(by_name(characters) if several else characters, MAX_OPTIONS)
     ]
-
-
-def in_parts(characters: Sequence[Character], size: int) -> list[Sequence[Character]]:
-    return [characters[start : start + size] for start in range(0, len(characters), size)]
 
 
 def span(part: Sequence[Character]) -> str:

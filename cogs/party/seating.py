@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from discord.utils import as_chunks
+
 from bot.rules.creatures.character import Character
 from bot.rules.refusal import Refusal
 from bot.rules.scenes.actor import SceneReason
@@ -61,7 +63,7 @@ def form(press: Press, seat: Seat) -> Form | Card:
     pages = _pages(seat)
     page = pages[min(press.number("page"), len(pages) - 1)]
     fields = []
-    for n, part in enumerate(cards.in_parts(page, MAX_OPTIONS)):
+    for n, part in enumerate(as_chunks(page, MAX_OPTIONS)):
         label = f"Who sits down · {cards.span(part)}" if page[MAX_OPTIONS:] else "Who sits down"
         fields.append(_pick(f"sitting{n}", label, part))
     if seat.table and seat.at_table.characters:
@@ -145,8 +147,8 @@ def _standing(seat: Seat) -> list[Character]:
     return by_name(seat.party.where(lambda c: not (c.dead or c.id in seated)))
 
 
-def _pages(seat: Seat) -> list[Sequence[Character]]:
-    return cards.in_parts(_standing(seat), _ON_A_FORM) or [()]
+def _pages(seat: Seat) -> list[list[Character]]:
+    return list(as_chunks(_standing(seat), _ON_A_FORM)) or [[]]
 
 
 def _pick(key: str, label: str, characters: Sequence[Character]) -> PickField:

@@ -1,10 +1,9 @@
 """Find the sections of the rules that explain a term."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 
+from bot.rules import data
 from bot.rules.typed import names
 from cogs.rulebook.pages import sections
 
@@ -39,7 +38,7 @@ def _spaced(title: str) -> str:
 
 @cache
 def index() -> dict[str, str]:
-    written = tomllib.loads(Path(__file__).with_name("index.toml").read_text("utf-8"))
+    written = data.read(__package__, "index.toml")
     return {term.strip(): title for title, terms in written.items() for term in terms.split(",")}
 
 
