@@ -5,17 +5,19 @@ from discord import app_commands
 
 from bot.parsing.affecting import Asked
 from bot.parsing.entry import Entry
+from bot.rules.effects.book import BOOK
 from bot.rules.refusal import Refusal
+from bot.rules.typed import names
 from bot.rules.typed.effects import DURATIONS
 from bot.sheets.sheet import Sheet
 from bot.table.parties import RosterReason, choose, own
 from bot.ui.card import Button, Card, File, Form, Tone, say
 from bot.ui.cards.characters import party_card
 from bot.ui.discord import uploads
-from bot.ui.discord.feature import Choices, Feature, choices, command, heavy
+from bot.ui.discord.feature import Choices, Feature, choices, command, finishing, heavy
 from bot.ui.discord.press import Press
 from bot.ui.text import file_stem, md
-from cogs.party import cards, effects, forms, hit_points, preview, seating, suggesting
+from cogs.party import cards, effects, forms, hit_points, preview, seating
 
 _DESCRIPTIONS = {
     "name": "The character's name",
@@ -48,7 +50,6 @@ class PartyCog(Feature):
     @app_commands.describe(
         player="Who plays them (default: you, or nobody if you are the GM)", **_DESCRIPTIONS
     )
-    @app_commands.autocomplete(features=suggesting.features)
     @command
     async def add(
         self,
@@ -95,7 +96,6 @@ class PartyCog(Feature):
             "features": "Features to add, like Lucky, Brave. -Brave removes one, and none all",
         },
     )
-    @app_commands.autocomplete(features=suggesting.features)
     @command
     async def edit(
         self,
@@ -131,11 +131,17 @@ class PartyCog(Feature):
         typed |= Entry(morale=morale, retainer=retainer, ac=ac)
         typed |= Entry(features=features, initiative=initiative)
         typed |= Entry(player=_id(player), no_player=no_player, dead=dead, exhaustion=exhaustion)
-        if all(value is None for value in typed.values()):
+        given = {field for field, value in typed.items() if value is not None}
+        if not given:
             seat = await self.table.parties.seat_for(press.caller, character)
             chosen = own(seat, character)
             return forms.stats(cards.address(press, seat, cards.STATS, chosen), chosen)
-        await self._edit(press, character, typed)
+        if given <= _CORRECTED:
+            change = await self.table.parties.correct(press.caller, character, typed)
+        else:
+            change = await self.table.parties.edit(press.caller, character, typed, adding=True)
+        sheet = cards.sheet(press, change.seat, change.character, md("Saved."))
+        await self.poster.report(press, change.outdated, sheet)
         return None
 
     @party.command()
@@ -260,22 +266,23 @@ class PartyCog(Feature):
     @show.autocomplete("character")
     @remove.autocomplete("character")
     async def _characters(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await suggesting.anyone(self, interaction, typed)
+        return choices(names.resembling(typed, await self._names(interaction)))
 
     @away.autocomplete("character")
     @table_.autocomplete("who")
     async def _several(self, interaction: discord.Interaction, typed: str) -> Choices:
-        return await suggesting.anyone_listed(self, interaction, typed)
+        return finishing(typed, await self._names(interaction))
 
-    async def _edit(self, press: Press, character: str | None, typed: Entry) -> None:
-        given = {field for field, value in typed.items() if value is not None}
-        parties = self.table.parties
-        if given <= _CORRECTED:
-            change = await parties.correct(press.caller, character, typed)
-        else:
-            change = await parties.edit(press.caller, character, typed, adding=True)
-        sheet = cards.sheet(press, change.seat, change.character, md("Saved."))
-        await self.poster.report(press, change.outdated, sheet)
+    @add.autocomplete("features")
+    @edit.autocomplete("features")
+    async def _features(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return finishing(typed, [rule.name for rule in BOOK.values() if rule.kind == "feature"])
+
+    async def _names(self, interaction: discord.Interaction) -> list[str]:
+        """List the whole campaign, with those at this table first."""
+        seat = await self.seat_for_autocomplete(interaction, everyone=True)
+        characters = (*seat.at_table.characters, *seat.party.characters) if seat else ()
+        return list(dict.fromkeys(character.name for character in characters))
 
 
 def _id(player: discord.User | None) -> int | None:
