@@ -14,13 +14,6 @@ from cogs.campaign.trials import Results, Trial
 
 AGAIN = "checkup"
 
-_ABLE_TO = {
-    Trial.POST: "post a card",
-    Trial.EDIT: "edit a card",
-    Trial.PICTURE: "show a picture",
-    Trial.MENTION: "mention you",
-    Trial.TIDY: "delete my own messages",
-}
 _GRANT = (
     "Give me {permissions} in {channel}. Open **Edit Channel** there, then **Permissions**, add my"
     " role, and allow {them}."
@@ -39,10 +32,10 @@ _LEFT = md("Please delete the test messages that I have left here.")
 
 def report(press: Press, results: Results) -> Card:
     permissions = press.interaction.app_permissions
-    able = {_ABLE_TO[trial]: error is None for trial, error in results.items()}
+    able = {trial.value: error is None for trial, error in results.items()}
     # A picture can also arrive in a new message, which always needs the permission.
     if Trial.PICTURE in results and not permissions.attach_files:
-        able[_ABLE_TO[Trial.PICTURE]] = False
+        able[Trial.PICTURE.value] = False
     if _has_threads(press):
         # Making a thread to try would take permissions that no game needs.
         in_threads = permissions.view_channel and permissions.send_messages_in_threads

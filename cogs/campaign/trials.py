@@ -6,7 +6,7 @@ They all go through the channel, as an answer to a press would work with no perm
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from enum import Enum, auto
+from enum import Enum
 
 import discord
 
@@ -18,11 +18,11 @@ from bot.ui.text import md, mentions
 
 
 class Trial(Enum):
-    POST = auto()
-    EDIT = auto()
-    PICTURE = auto()
-    MENTION = auto()
-    TIDY = auto()
+    POST = "post a card"
+    EDIT = "edit a card"
+    PICTURE = "show a picture"
+    MENTION = "mention you"
+    TIDY = "delete my own messages"
 
 
 # Each trial that was made, with its error if it failed.
