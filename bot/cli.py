@@ -7,6 +7,7 @@ import logging
 import signal
 import sys
 from collections.abc import Awaitable, Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -74,32 +75,23 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=version("rearguard"))
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    commands.add_parser(
-        "check", parents=[shared], help="validate the config and database without connecting"
-    )
-    commands.add_parser(
-        "hand-over", parents=[shared], help="let another Discord application use the database"
-    )
+    command = partial(commands.add_parser, parents=[shared])
+    command("check", help="validate the config and database without connecting")
+    command("hand-over", help="let another Discord application use the database")
     for name, does in {
         "sheet": "print what /party import would read from a file, as JSON",
         "backup": "copy the database to a new file, even while the bot runs",
         "restore": "put a backup in the database's place, while the bot is stopped",
     }.items():
-        commands.add_parser(name, parents=[shared], help=does).add_argument(
-            "file", type=Path, metavar="FILE"
-        )
-    sharing = commands.add_parser(
-        "reshard", parents=[shared], help="share the servers out among new databases"
-    )
+        command(name, help=does).add_argument("file", type=Path, metavar="FILE")
+    sharing = command("reshard", help="share the servers out among new databases")
     sharing.add_argument(
         "databases", type=Path, nargs="+", metavar="DATABASE", help="every old one"
     )
     sharing.add_argument(
         "--to", type=Path, nargs="+", required=True, metavar="CONFIG", help="each new process's"
     )
-    practice = commands.add_parser(
-        "practice", parents=[shared], help="play in your browser, with no Discord account"
-    )
+    practice = command("practice", help="play in your browser, with no Discord account")
     practice.add_argument(
         "--port", type=int, default=0, help="the local port (default: any free one)"
     )

@@ -49,7 +49,9 @@ async def run(config: Config) -> None:
         client = Rearguard(Table(database, FairDice()), rates, config.cogs.off)
         await held.enter_async_context(client)
         if config.monitoring.port:
-            await _monitor(held, client, database, config)
+            from bot import monitoring  # most hosts need not load a web server
+
+            await held.enter_async_context(monitoring.serving(client, database, config.monitoring))
         identity = f"{token} {ours.api_url} {ours.gateway_url}"
         turn = await logins.wait_to_log_in(database, identity, ours.shard_count, ours.shard_ids)
 
@@ -93,20 +95,6 @@ async def _require_our_database(database: Database, application: str) -> None:
             " or run `rearguard hand-over` to move its campaigns to this one."
         )
     await notes.write(database, file.APPLICATION, application)
-
-
-async def _monitor(
-    held: AsyncExitStack, client: Rearguard, database: Database, config: Config
-) -> None:
-    from bot import monitoring  # most hosts need not load a web server
-
-    host, port = config.monitoring.host, config.monitoring.port or 0
-    try:
-        await held.enter_async_context(monitoring.serving(client, database, host, port))
-    except OSError:
-        raise StartError(
-            f"Cannot listen on port {port}, so check `host` and `port` under [monitoring]."
-        ) from None
 
 
 async def _log_in(client: Rearguard, database: Database, token: str, config: DiscordConfig) -> None:

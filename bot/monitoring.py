@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from bot.client import Rearguard
+from bot.config import MonitoringConfig, StartError
 from bot.store import notes
 from bot.store.database import Database
 
@@ -16,7 +17,7 @@ _BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 10)
 
 @asynccontextmanager
 async def serving(
-    client: Rearguard, database: Database, host: str, port: int
+    client: Rearguard, database: Database, config: MonitoringConfig
 ) -> AsyncIterator[None]:
     async def health(_: web.Request) -> web.Response:
         if database.failing:  # a host that routes by this may send no write that could show it
@@ -30,7 +31,13 @@ async def serving(
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
-        await web.TCPSite(runner, host, port).start()
+        try:
+            await web.TCPSite(runner, config.host, config.port).start()
+        except OSError:
+            raise StartError(
+                f"Cannot listen on port {config.port}, so check `host` and `port` under"
+                " [monitoring]."
+            ) from None
         yield
     finally:
         await runner.cleanup()

@@ -23,13 +23,12 @@ async def serve(port: int) -> None:
         async with open_database(Path(folder, "practice.db"), clock) as database:
             client = Rearguard(Table(database, FairDice()), Rates(user=10**6, server=10**6))
             async with simcord.run(client, check_errors=False) as server:
-                channel, seats = await _set_up(server, client, clock)
-                second = await _add_second_channel(server, client, channel)
+                channels, seats = await _set_up(server, client, clock)
                 try:
                     async with server.preview(
-                        channel, viewers=seats, layout="channel", port=port
+                        channels[0], viewers=seats, layout="channel", port=port
                     ) as page:
-                        rooms.listen(client, page, [channel, second])
+                        rooms.listen(client, page, channels)
                         print(f"Open the practice table at {page.url}", flush=True)
                         print("Press Ctrl+C to stop.", flush=True)
                         await page.wait_closed()
@@ -41,12 +40,12 @@ async def serve(port: int) -> None:
 
 async def _set_up(
     server: simcord.Env, client: Rearguard, clock: welcome.Clock
-) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+) -> tuple[list[simcord.ChannelHandle], list[simcord.MemberActor]]:
     await client.tree.sync()
     welcome.listen(client, clock)
     server.backend.bot_user.name = "Rearguard"
     guild = server.create_guild("Practice")
-    channel = guild.create_text_channel(rooms.FIRST)
+    channel, second = map(guild.create_text_channel, (rooms.FIRST, rooms.SECOND))
     roles = ["GM", *(f"{character['name']}'s player" for character in SAMPLE_PARTY), "Newcomer"]
     seats = [guild.add_member(server.create_user(role)) for role in roles]
     await server.settle()
@@ -59,14 +58,5 @@ async def _set_up(
         await client.table.parties.add(gm(n), character | {"level": 1, "player": seats[n].id})
     await tracker.post(client, channel.id)
     await client.get_partial_messageable(channel.id).send(view=render.view(welcome.CARD))
-    return channel, seats
-
-
-async def _add_second_channel(
-    server: simcord.Env, client: Rearguard, first: simcord.ChannelHandle
-) -> simcord.ChannelHandle:
-    assert first.guild
-    channel = first.guild.create_text_channel(rooms.SECOND)
-    await server.settle()
-    await client.get_partial_messageable(channel.id).send(view=render.view(rooms.CARD))
-    return channel
+    await client.get_partial_messageable(second.id).send(view=render.view(rooms.CARD))
+    return [channel, second], seats
