@@ -12,7 +12,7 @@ from bot.rules.scenes.battle.units import Kind, Side
 from bot.rules.scenes.situation import Terrain
 from bot.rules.scenes.step import Action
 from bot.rules.typed import names
-from bot.ui.discord.feature import Feature, choices, command
+from bot.ui.discord.feature import WHO, Feature, choices, command
 from bot.ui.discord.press import Press
 from cogs.battle.view import BattleView
 
@@ -34,7 +34,7 @@ class BattleCog(Feature):
         stakes="What the foes win if the day is lost",
         terrain="Where this is",
         objectives="To play for victory points, like Hold the bridge 3, Take the banner 5",
-        who="Only these characters, like Aldric, Esk (default: the whole party)",
+        who=WHO,
     )
     @app_commands.choices(terrain=choices(Terrain))
     @app_commands.autocomplete(

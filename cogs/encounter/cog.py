@@ -25,7 +25,7 @@ from bot.table.seat import reading_a_button
 from bot.ui.address import Route
 from bot.ui.card import Card, Form, Tone, say
 from bot.ui.cards.view import Context
-from bot.ui.discord.feature import Feature, button, choices, command, form
+from bot.ui.discord.feature import WHO, Feature, button, choices, command, form
 from bot.ui.discord.press import Press
 from bot.ui.posting.poster import context_of
 from bot.ui.text import counted, lines, md
@@ -57,7 +57,7 @@ class EncounterCog(Feature):
         stakes="What the foes win if the party runs (default: I suggest something)",
         terrain="Where this is",
         unnoticed="The party is hidden already, and needs no roll to sneak",
-        who="Only these characters, like Aldric, Esk (default: the whole party)",
+        who=WHO,
     )
     @app_commands.choices(terrain=choices(Terrain))
     @app_commands.autocomplete(

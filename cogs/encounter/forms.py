@@ -15,12 +15,11 @@ from bot.rules.scenes.scene import MAX_WORDS
 from bot.rules.scenes.situation import MAX_STAKES
 from bot.rules.typed import foe_hp
 from bot.ui.card import Form, Input, Option, PickField, TextField, TickField
-from bot.ui.cards import foes
 from bot.ui.cards.view import Context
 from bot.ui.text import plain
+from cogs.encounter import wording
 
 ADD = "add_foes"
-_FOES_LISTED = 12
 
 _AMBUSHES = {"neither": "Whoever is hidden", "foes": "The foes", "party": "The party"}
 _ATTENTION = {"alert": "Alert", "distracted": "Distracted, −4", "asleep": "Asleep, −8"}
@@ -109,10 +108,7 @@ def hit_points(ctx: Context[Encounter], gm: Actor) -> Form:
         example="goblin 2 -7, ogre 30",
         required=True,
     )
-    standing = ctx.scene.roster.standing
-    each = [f"{foe.name}: {foes.hit_points(foe)}" for foe in standing[:_FOES_LISTED]]
-    each += [f"{len(standing) - _FOES_LISTED} more"] if standing[_FOES_LISTED:] else []
-    now = plain(" · ".join(each))
+    now = plain(wording.hit_points(ctx.scene.roster.standing))
     return Form("The foes' hit points", ctx.submit(SetHP()), [now, changes])
 
 

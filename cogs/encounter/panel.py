@@ -33,7 +33,6 @@ _TALKED = "Settled with words", Conclude(result="talked")
 _WON = "The party wins", Conclude(result="won")
 _PROMPT = md("-# With **Set the scene**, say where each foe stands, and one detail of the place.")
 _WORKINGS_SHOWN = 8
-_HURT_SHOWN = 12
 _SHAKEN: dict[nerve.Trigger, str] = {
     "first": "the first of them has fallen",
     "half": "half of them have fallen",
@@ -209,13 +208,11 @@ def _hurt(these: Sequence[Foe]) -> Markdown | None:
     hurt = [foe for foe in these if _is_changed(foe)]
     if not hurt:
         return None
-    each = [f"{foe.name}: {foes.hit_points(foe)}" for foe in hurt[:_HURT_SHOWN]]
-    more = [f"{len(hurt) - _HURT_SHOWN} more"] if hurt[_HURT_SHOWN:] else []
     waiting = md(
         "-# A foe at 0 stays up until you drop it. After you use **Foes' HP**, hits drop them."
     )
     return lines(
-        md("**Hit points** · {each}", each=" · ".join(each + more)),
+        md("**Hit points** · {each}", each=wording.hit_points(hurt)),
         waiting if any(foe.spared for foe in hurt) else None,
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.creatures.character import Party
+from bot.rules.creatures.roster import Foe
 from bot.rules.scenes.encounter import approach, initiative, surprise
 from bot.rules.scenes.encounter.events import (
     Deed,
@@ -94,6 +95,7 @@ ORDERS: dict[Order, str] = {
     "usual": "Go by the roll",
 }
 _MOST_NAMED = 3
+_FOES_LISTED = 12
 
 
 def in_sight(scene: Encounter, party: Party) -> dict[int, str]:
@@ -106,6 +108,12 @@ def few(names: Sequence[str]) -> str:
     if len(names) <= _MOST_NAMED:
         return listed(names)
     return f"{', '.join(names[: _MOST_NAMED - 1])} and {len(names) - _MOST_NAMED + 1} more"
+
+
+def hit_points(these: Sequence[Foe]) -> str:
+    each = [f"{foe.name}: {foes.hit_points(foe)}" for foe in these[:_FOES_LISTED]]
+    more = [f"{len(these) - _FOES_LISTED} more"] if these[_FOES_LISTED:] else []
+    return " · ".join(each + more)
 
 
 def lately(scene: Encounter) -> Markdown:
