@@ -145,6 +145,7 @@ class ChaseView(SceneView[C]):
                 stunts.for_the_foes(ctx),
                 *self.controls(ctx, gm),
                 carry,
+                foes.hp_button(ctx, gm),
             ],
             stunts.on_the_panel(ctx, gm),
             *ctx.menus("Answer for…", gm, asking.each_answer(ctx))[:_MOST_MENUS],
@@ -162,6 +163,8 @@ class ChaseView(SceneView[C]):
             return stunts.ask(ctx, actor, values)
         if asked == _OBSTACLE:
             return obstacles.form(ctx, actor)
+        if asked == foes.HP:
+            return foes.hp_form(ctx, actor)
         if asked == _ROLLS:
             return Card([self.working(ctx)], Tone.QUIET)
         return roll_forms.ask(ctx, actor, values, self.labels_now(ctx))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from bot.parsing.bestiary import MAX_TYPED
 from bot.rules.abilities import Skill
 from bot.rules.scenes.actor import Actor
-from bot.rules.scenes.encounter.harm import SetHP
 from bot.rules.scenes.encounter.initiative import AllowSkill
 from bot.rules.scenes.encounter.scene import Encounter
 from bot.rules.scenes.encounter.stakes import SetScene, Tell
@@ -13,11 +12,8 @@ from bot.rules.scenes.encounter.surprise import Surprise
 from bot.rules.scenes.encounter.turns import HoldTurn
 from bot.rules.scenes.scene import MAX_WORDS
 from bot.rules.scenes.situation import MAX_STAKES
-from bot.rules.typed import foe_hp
 from bot.ui.card import Form, Input, Option, PickField, TextField, TickField
 from bot.ui.cards.view import Context
-from bot.ui.text import plain
-from cogs.encounter import wording
 
 ADD = "add_foes"
 
@@ -96,20 +92,6 @@ def surprise(ctx: Context[Encounter], gm: Actor) -> Form:
             ),
         ]
     return Form("Roll for surprise", ctx.submit(Surprise()), fields)
-
-
-def hit_points(ctx: Context[Encounter], gm: Actor) -> Form:
-    ctx.scene.guard(ctx.party, gm, SetHP())
-    changes = TextField(
-        "changes",
-        "Which foes, and by how much?",
-        foe_hp.MAX_TYPED,
-        note="-7 is damage, +7 heals, and 30 is what is left. A foe drops at 0.",
-        example="goblin 2 -7, ogre 30",
-        required=True,
-    )
-    now = plain(wording.hit_points(ctx.scene.roster.standing))
-    return Form("The foes' hit points", ctx.submit(SetHP()), [now, changes])
 
 
 def add_foes(ctx: Context[Encounter]) -> Form:

@@ -11,7 +11,6 @@ from bot.rules.scenes.encounter.approach import Decide
 from bot.rules.scenes.encounter.ending import Conclude
 from bot.rules.scenes.encounter.fallen import Stun
 from bot.rules.scenes.encounter.foes import Direct, Drop, orders_for
-from bot.rules.scenes.encounter.harm import SetHP
 from bot.rules.scenes.encounter.initiative import AllowSkill, RollAgain
 from bot.rules.scenes.encounter.moves import Intercept
 from bot.rules.scenes.encounter.scene import Encounter
@@ -75,7 +74,7 @@ def blocks(ctx: Context[Encounter], gm: Actor) -> list[Block]:
         ctx.menu("Check morale of a group…", gm, tests if scene.tracker.turn else ()),
         Menu("Change a group…", ctx.ask("troop"), groups),
         [
-            Button("Foes' HP", ctx.ask("hp")) if scene.allows(party, gm, SetHP()) else None,
+            foes.hp_button(ctx, gm),
             Button("Add foes", ctx.address(forms.ADD)),
             Button("Set the scene", ctx.ask("set")),
             Button("Other controls", ctx.ask("others")),
@@ -212,7 +211,7 @@ def _hurt(these: Sequence[Foe]) -> Markdown | None:
         "-# A foe at 0 stays up until you drop it. After you use **Foes' HP**, hits drop them."
     )
     return lines(
-        md("**Hit points** · {each}", each=wording.hit_points(hurt)),
+        md("**Hit points** · {each}", each=foes.each_hit_points(hurt)),
         waiting if any(foe.spared for foe in hurt) else None,
     )
 

@@ -9,7 +9,7 @@ from bot.rules.scenes.encounter.scene import Encounter
 from bot.rules.scenes.step import Event
 from bot.rules.typed.names import listed
 from bot.ui.card import Block, Card, Divider, Form, Tone
-from bot.ui.cards import roll_forms, rolling
+from bot.ui.cards import foes, roll_forms, rolling
 from bot.ui.cards.pieces import heading, left_out, propose_to_flee, small, still_owing
 from bot.ui.cards.view import Context, Display, Recap, SceneView
 from bot.ui.text import Markdown, lines, md, plain
@@ -17,7 +17,7 @@ from cogs.encounter import forms, meeting, moving, opening, panel, result, track
 
 _ASKS: dict[str | None, Callable[[Context[Encounter], Actor], Form | Card]] = {
     "set": forms.set_the_scene,
-    "hp": forms.hit_points,
+    foes.HP: foes.hp_form,
     "tell": forms.tell,
     "hold": forms.ready,
     "skill": forms.another_skill,

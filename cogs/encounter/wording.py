@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.rules.creatures.character import Party
-from bot.rules.creatures.roster import Foe
 from bot.rules.scenes.encounter import approach, initiative, surprise
 from bot.rules.scenes.encounter.events import (
     Deed,
@@ -95,7 +94,6 @@ ORDERS: dict[Order, str] = {
     "usual": "Go by the roll",
 }
 _MOST_NAMED = 3
-_FOES_LISTED = 12
 
 
 def in_sight(scene: Encounter, party: Party) -> dict[int, str]:
@@ -108,12 +106,6 @@ def few(names: Sequence[str]) -> str:
     if len(names) <= _MOST_NAMED:
         return listed(names)
     return f"{', '.join(names[: _MOST_NAMED - 1])} and {len(names) - _MOST_NAMED + 1} more"
-
-
-def hit_points(these: Sequence[Foe]) -> str:
-    each = [f"{foe.name}: {foes.hit_points(foe)}" for foe in these[:_FOES_LISTED]]
-    more = [f"{len(these) - _FOES_LISTED} more"] if these[_FOES_LISTED:] else []
-    return " · ".join(each + more)
 
 
 def lately(scene: Encounter) -> Markdown:

@@ -276,6 +276,18 @@ async def test_a_chase_ends_when_an_attack_drops_its_last_foe(table, dice):
     assert loaded.record.scene.ending.result == "escaped"
 
 
+@pytest.mark.parametrize("kind", CHASES)
+async def test_the_box_for_hit_points_works_in_a_chase(table, kind):
+    await table.gm.type(f"chase {kind}", foes="3 goblins")
+    await table.behind_the_screen("Foes' HP")
+    answer = await table.gm.submit(changes="goblin 1 -7, goblin 2 -4")
+    assert "Goblin 2 is bloodied" in answer.private
+    assert [foe.hp for foe in (await table.scene()).roster.standing] == [3, 7]
+    await table.behind_the_screen("Foes' HP")
+    await table.gm.submit(changes="goblins 0")
+    assert (await table.scene()).ending.result == ("caught" if kind == "pursuit" else "escaped")
+
+
 async def test_a_foe_at_0_runs_on_until_a_gm_without_figures_drops_it(table, dice):
     await table.gm.type("chase footrace", foes="2 goblins")
     await hit(table, dice, "goblin 2", 12)
@@ -296,7 +308,7 @@ async def test_a_foes_attack_in_a_footrace_calls_for_the_characters_save(table, 
     await table.gm.type("combat attack", attacker="goblin 1", target="Aldric", ac=9, damage="11")
     [(who, dc)] = (await table.scene()).orders.hits.items()
     assert (who > 0, dc) == (True, 11)
-    assert "Aldric was hit for 11" in (await table.gm.type("scene undo")).private
+    assert "Aldric took a hit for 11" in (await table.gm.type("scene undo")).private
     assert (await table.scene()).orders.hits == {}
 
 

@@ -33,6 +33,12 @@ def test_advantage_beside_the_bonus(cell):
     assert (sheet.initiative, sheet.features) == (2, ("initiative_advantage",))
 
 
+@pytest.mark.parametrize("cell", ["+2 (dis)", "+2, Disadv.", "2 with disadvantage"])
+def test_disadvantage_beside_the_bonus(cell):
+    sheet = one("Init", cell)
+    assert (sheet.initiative, sheet.features) == (2, ("initiative_disadvantage",))
+
+
 def test_what_looks_like_a_roll_is_doubted_and_nonsense_is_refused():
     assert "If it is a roll" in one("Initiative", "19").warnings[0]
     with pytest.raises(Refusal, match=r"column C \(Initiative\), “\+70”"):

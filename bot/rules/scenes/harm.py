@@ -1,4 +1,4 @@
-"""What an attack beside a fight, an escape or a chase does to that scene's foes."""
+"""Changes to the foes' hit points: the GM's own, and those of an attack beside their scene."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -8,7 +8,8 @@ from pydantic import Field
 from bot.rules.creatures.character import Party
 from bot.rules.creatures.roster import Foe, Health, Status
 from bot.rules.scenes.actor import Actor
-from bot.rules.scenes.step import Action, Event, Step
+from bot.rules.scenes.step import Action, Event, Meanwhile, Step
+from bot.rules.typed import foe_hp
 
 if TYPE_CHECKING:
     from bot.rules.scenes.chase.scene import Chase
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 Fray: TypeAlias = "Encounter | Escape | Chase"
 
-IN_REACH = Status.STANDING, Status.FLED, Status.DOWN
+_IN_REACH = Status.STANDING, Status.FLED, Status.DOWN
 _MOST_NAMED = 3
 
 
@@ -28,6 +29,22 @@ class Harmed(Event):
     names: tuple[str, ...] = ()  # the first few
     count: int = 0
     health: Health = "hurt"
+
+
+class SetHP(Meanwhile):
+    gm_only = True
+
+    do: Literal["hp"] = "hp"
+    changes: str = ""
+
+    def guard(self, scene: Fray, party: Party, actor: Actor) -> None:
+        scene.require(bool(scene.roster.that_are(*_IN_REACH)))
+
+    def apply(self, step: Step[Any]) -> None:
+        roster = step.scene.roster
+        changed = foe_hp.read(self.changes, roster.that_are(*_IN_REACH))
+        step.set_roster(roster.but(keeps_hp=True))
+        step.scene.on_harm(step, changed)
 
 
 class Suffer(Action):
@@ -53,7 +70,7 @@ class Suffer(Action):
 
     def _changed(self, scene: Fray) -> list[Foe]:
         damage, changed = self._news(scene), []
-        for was in scene.roster.that_are(*IN_REACH):
+        for was in scene.roster.that_are(*_IN_REACH):
             spent = self.spent.get(was.id, ())
             foe = was.but(effects=tuple(e for e in was.effects if e.key not in spent))
             if was.id == self.target and damage:

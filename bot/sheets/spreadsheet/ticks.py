@@ -19,7 +19,7 @@ _LIKE_A_ROLL = 10  # more than this above Dexterity
 _SCORE_BASE, _LEAST_SCORE = 10, 5
 _BETWEEN = re.compile(r"(?i)[,;/|&•\r\n]|\band\b|\.\s")
 _THE_FEAT = re.compile(r"(?i)[(\[]feat\b|\bfeat ?:")
-_ADVANTAGE = re.compile(r"(?i)[ ,(]*(?:with )?\badv(?:antage)?\b[.)]*")
+_EDGE = re.compile(r"(?i)[ ,(]*(?:with )?\b(?:adv(?:antage)?|(dis)(?:adv(?:antage)?)?)\b[.)]*")
 _DIE = re.compile(r"(?i)^1?d20 ?(?=[+−-])")
 _KNOWN = effects.known("feature")
 
@@ -27,8 +27,12 @@ _KNOWN = effects.known("feature")
 def added(sheet: Sheet, row: Row) -> Sheet:
     """Add them to a sheet that has its scores."""
     found = _features(row)
-    if any(_ADVANTAGE.search(cell.text[:MOST_READ]) for cell in row.filled(Column.INITIATIVE)):
-        found |= set() if "feral_instinct" in found else {"initiative_advantage"}
+    edges = (_EDGE.search(cell.text[:MOST_READ]) for cell in row.filled(Column.INITIATIVE))
+    for edge in filter(None, edges):
+        if edge[1]:
+            found.add("initiative_disadvantage")
+        elif "feral_instinct" not in found:
+            found.add("initiative_advantage")
     if row.has(Column.FEATURES) or found:
         partial = not row.has(Column.FEATURES)
         sheet = sheet.but(features=features.in_order(found), may_have_more=partial)
@@ -53,7 +57,7 @@ def _parts(text: str) -> list[str]:
 
 
 def _initiative(cell: Cell) -> int:
-    bare = _DIE.sub("", _ADVANTAGE.sub("", cell.text[:MOST_READ]))
+    bare = _DIE.sub("", _EDGE.sub("", cell.text[:MOST_READ]))
     bonus = cells.number(cell._replace(text=bare or cell.text), -MAX_BONUS, MAX_BONUS)
     is_score = "score" in cell.header.lower() and bare.isdigit() and bonus >= _LEAST_SCORE
     return bonus - _SCORE_BASE if is_score else bonus

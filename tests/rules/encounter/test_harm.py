@@ -9,8 +9,7 @@ from bot.rules.refusal import BadInput
 from bot.rules.scenes.affecting import Affect
 from bot.rules.scenes.encounter import nerve
 from bot.rules.scenes.encounter.foes import Drop
-from bot.rules.scenes.encounter.harm import SetHP
-from bot.rules.scenes.harm import Suffer
+from bot.rules.scenes.harm import SetHP, Suffer
 from bot.rules.typed import foe_hp
 from tests.rules.encounter.fight import Fight, X, under_way
 from tests.rules.table import player

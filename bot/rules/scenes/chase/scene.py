@@ -31,7 +31,7 @@ from bot.rules.scenes.chase.story import Highlights
 from bot.rules.scenes.chase.stunting import DoSomething
 from bot.rules.scenes.chase.stunts import MAX_STUNTS, Overruled, Stunt, in_beat
 from bot.rules.scenes.chase.track import Runner
-from bot.rules.scenes.harm import Harmed, Suffer
+from bot.rules.scenes.harm import Harmed, SetHP, Suffer
 from bot.rules.scenes.rolls.round import Rolled, Round
 from bot.rules.scenes.rolls.scene import Rolling
 from bot.rules.scenes.scene import Scene
@@ -101,7 +101,7 @@ class Chase(Rolling):
     actions = (
         *Rolling.actions,
         *(CastVote, Decide, Choose, Carry, CallIt, DropFoe),
-        *(DoSomething, Overrule, PutObstacle, Suffer),
+        *(DoSomething, Overrule, PutObstacle, SetHP, Suffer),
     )
     events = (*Rolling.events, Chose, Verdict, Stretch, Happened, Stunt, Overruled, Harmed)
 

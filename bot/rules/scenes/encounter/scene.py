@@ -23,7 +23,6 @@ from bot.rules.scenes.encounter import (
     events,
     fallen,
     foes,
-    harm,
     initiative,
     moves,
     nerve,
@@ -39,7 +38,7 @@ from bot.rules.scenes.encounter.nerve import Nerve
 from bot.rules.scenes.encounter.positions import Positions
 from bot.rules.scenes.encounter.tracker import Tracker
 from bot.rules.scenes.escape.scene import Escape
-from bot.rules.scenes.harm import Harmed, Suffer, put
+from bot.rules.scenes.harm import Harmed, SetHP, Suffer, put
 from bot.rules.scenes.rolls.round import Call, Rolled, Round
 from bot.rules.scenes.rolls.scene import Rolling
 from bot.rules.scenes.scene import MAX_WORDS, Scene
@@ -51,7 +50,7 @@ from bot.rules.scenes.wounds import Bled
 Stage = Literal["approach", "talk", "sneak", "surprise", "initiative", "turns"]
 
 _ACTIONS = Action.defined_in(
-    approach, ending, fallen, foes, harm, initiative, moves, nerve, stakes, surprise, turns
+    approach, ending, fallen, foes, initiative, moves, nerve, stakes, surprise, turns
 )
 
 
@@ -62,7 +61,7 @@ class Encounter(Rolling):
     once_a_card = True
     can_wait = True
     takes_up_fights = True
-    actions = (*Rolling.actions, *wounds.ACTIONS, *_ACTIONS, CastVote, Suffer)
+    actions = (*Rolling.actions, *wounds.ACTIONS, *_ACTIONS, CastVote, SetHP, Suffer)
     events = (*Rolling.events, *wounds.EVENTS, *Event.defined_in(events), Harmed, Resumed, Voted)
 
     ambushers: tuple[Foes, ...] | Literal["all"] = ()  # given at the start, and put on the roster
