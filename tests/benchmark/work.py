@@ -9,7 +9,7 @@ from bot.rules.abilities import Skill
 from tests.benchmark.bench import running, timed
 from tests.process.ordeals import NO_LIMITS
 
-RUNS = 7
+RUNS, BARE_PRESSES = 15, 100
 EFFECTS = ("longstrider", "+d4 checks", "advantage on Stealth")  # which everyone has
 
 chance = random.Random(0)
@@ -67,16 +67,18 @@ async def clear(table):
     table.messages.clear()
 
 
-async def measure(table, size, work):
-    alone, others = [], []
+async def measure(table, size, work, bare_table):
+    """Give the medians of a bare press in ms, and of the work and the others' wait in those."""
+    runs = []
     for _ in range(RUNS):
         await new_sheets(table, size)
-        alone.append(await timed(work(table)))
+        bare = median([await timed(bare_table.play()) for _ in range(BARE_PRESSES)])
+        alone = await timed(work(table))
         await clear(table)
         await new_sheets(table, size)
-        others.append(await with_others_waiting(table, work))
+        runs.append((bare, alone / bare, await with_others_waiting(table, work) / bare))
         await clear(table)
-    return median(alone), median(others)
+    return map(median, zip(*runs, strict=True))
 
 
 async def upload(table):
@@ -99,12 +101,9 @@ async def upload(table):
 
 
 async def slow_work():
-    async with running(bare=True) as host:
-        [table] = host.discord.tables
-        await table.play()
-        bare = median([await timed(table.play()) for _ in range(1000)])
-    print(f"The bare bot's press, back to back: {bare:.2f} ms")
-    async with running(2, config=NO_LIMITS) as host:
+    async with running(bare=True) as baseline, running(2, config=NO_LIMITS) as host:
+        [bare_table] = baseline.discord.tables
+        await bare_table.play()
         table, other = host.discord.tables
         await other.lay()
         await table.type(table.gm, "campaign start", name="Benchmark")
@@ -117,8 +116,8 @@ async def slow_work():
                 await table.type(table.gm, "party effect", what=effect, until="for ever")
             joined = size
             for work in works:
-                alone, others = await measure(table, size, work)
+                bare, alone, others = await measure(table, size, work, bare_table)
                 print(
-                    f"{work.__name__}, {size} characters: {alone:.0f} ms ({alone / bare:.0f}×);"
-                    f" meanwhile, others wait up to {others:.0f} ms ({others / bare:.0f}×)"
+                    f"{work.__name__}, {size} characters: {alone:.0f}× a bare press of"
+                    f" {bare:.2f} ms; meanwhile, others wait up to {others:.0f}×"
                 )
