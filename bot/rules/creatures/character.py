@@ -149,9 +149,11 @@ class Character(Statistics, Creature):
         return any(modifier.not_in for modifier in self._in_the_book())
 
     def figure_includes(self, modifier: book.Modifier) -> bool:
+        if modifier.unless is None:
+            return False
         # Nobody who has such a feature is as slow as 30 ft with it counted in.
         stated = {"speed": self.speed > USUAL_SPEED, "check_bonuses": bool(self.check_bonuses)}
-        return stated.get(modifier.unless or "", False)
+        return stated[modifier.unless]
 
     def states(self) -> list[Effect]:
         effects = super().states()

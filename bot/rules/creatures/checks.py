@@ -1,6 +1,7 @@
 """Build every check, save and attack, from a creature, its effects and the situation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from bot.rules.abilities import Ability, Save, Skill, Stat
@@ -11,7 +12,10 @@ from bot.rules.effects.book import BOOK, Edge, Modifier, Purpose, Selector
 from bot.rules.effects.effect import Effect, distinct, with_one_half
 from bot.rules.effects.terms import Term
 from bot.rules.settings import Settings
+from bot.rules.value import remembered
 
+_NAMES = {stat: Term(key=stat) for stat in (*Ability, *Save, *Skill)}
+_ATTACK = Term(key="attack")
 _PASSIVE_EDGE = {"advantage": 5, "disadvantage": -5, None: 0}
 
 
@@ -22,70 +26,91 @@ def check(
     settings: Settings,
     *purposes: Purpose,
     facing: Sequence[Foes] | None = None,
-    also: Iterable[Effect] = (),
+    also: Sequence[Effect] = (),
     counts_as: Skill | None = None,
 ) -> Check:
     """Build a roll. Without `facing`, whatever they fear is in sight. A scene adds `also`."""
     statistics, attack = creature.statistics, "attacks" in purposes
     odd = creature.takes_odd_scores and statistics.score(stat.ability) % 2
-    selectors, trained = (
-        _selectors(stat, counts_as, purposes),
-        (counts_as or stat) in statistics.skills,
-    )
-    touching = [
-        (effect, modifier)
-        for effect, modifier in _in_force(creature, tuple(also), facing, settings)
-        if _touches(effect, modifier, selectors, trained=trained)
-        and not (modifier.while_able and creature.incapacitated(settings))
-    ]
-    touching = with_one_half(touching)
+    roll = _selectors(stat, counts_as, purposes)
+    trained = (counts_as or stat) in statistics.skills
+    touches, by_features = _effects_on(creature, roll, settings, facing, also, trained=trained)
     # Whoever calls for an attack adds the rest to the bare ability.
     base = statistics.bare_modifier(stat.ability) if attack else statistics.modifier(stat)
     if "initiative" in purposes and statistics.initiative is not None:
         # The sheet's figure is whole, so the features that are named come out of it.
-        base += statistics.initiative - statistics.modifier(Ability.DEX)
-        base -= sum(modifier.flat for effect, modifier in touching if effect.rule.kind == "feature")
-    fields: dict[str, Any] = {"advantage": [], "disadvantage": [], "bonuses": [], "spends": []}
-    for effect, modifier in touching:
-        _add(fields, effect, modifier)
+        base += statistics.initiative - statistics.modifier(Ability.DEX) - by_features
     return Check(
-        name=Term(key="attack" if attack else stat),
+        name=_ATTACK if attack else _NAMES[stat],
         modifier=base,
         dc=dc,
         stacking=settings.advantage == "stack",
         odd_score=settings.odd_scores if odd else "off",
         secret_dc=settings.dcs == "gm" and not attack,
         attack=attack,
-        fumbles_to=1 + sum(modifier.fumbles for _, modifier in touching),
-        **fields,
+        **touches,
     )
 
 
-def _in_force(
-    creature: Creature, also: tuple[Effect, ...], facing: Sequence[Foes] | None, settings: Settings
-) -> list[tuple[Effect, Modifier]]:
-    def pairs(effects: Iterable[Effect]) -> list[tuple[Effect, Modifier]]:
-        return [
-            (e, m) for e in distinct(effects) for m in creature.modifiers_of(e, settings) if m.on
+def _effects_on(
+    creature: Creature,
+    roll: frozenset[Selector],
+    settings: Settings,
+    facing: Sequence[Foes] | None,
+    also: Sequence[Effect],
+    *,
+    trained: bool,
+) -> tuple[dict[str, Any], int]:
+    """Give the fields of a check that effects fill in, and how much of its bonus is features'."""
+
+    def make() -> tuple[dict[str, Any], int]:
+        felt = (effect for effect in (*creature.all_effects(), *also) if _is_felt(effect, facing))
+        touching = [
+            (effect, modifier)
+            for effect in distinct(felt)
+            for modifier in creature.modifiers_of(effect, settings)
+            if _touches(effect, modifier, roll, trained=trained)
+            and not (modifier.while_able and creature.incapacitated(settings))
         ]
+        fields: dict[str, Any] = {"advantage": [], "disadvantage": [], "bonuses": [], "spends": []}
+        for effect, modifier in (touching := with_one_half(touching)):
+            _add(fields, effect, modifier)
+        fields["fumbles_to"] = 1 + sum(modifier.fumbles for _, modifier in touching)
+        return fields, sum(m.flat for effect, m in touching if effect.rule.kind == "feature")
 
-    effects = creature.all_effects()
-    if also or any(effect.rule.needs_source_in_sight for effect in effects):
-        return pairs(effect for effect in (*effects, *also) if _is_felt(effect, facing))
-    # The odds ask for hundreds of checks of one creature.
-    return creature.recall(("rolls", settings.edition), lambda: pairs(effects))
+    if also or (heeded := _heeded(creature)) is None:
+        return make()
+    # The odds ask for hundreds of checks of one creature, and its effects treat most alike.
+    return creature.recall((roll & heeded, trained, settings.edition, settings.temp_hp), make)
 
 
-def _selectors(stat: Stat, counts_as: Skill | None, purposes: Sequence[Purpose]) -> set[Selector]:
-    selectors: set[Selector] = {"d20", stat, stat.ability, counts_as or stat, *purposes}
+@remembered
+def _heeded(creature: Creature) -> set[object] | None:
+    """Give the selectors that a creature's effects tell apart, unless sight matters to them too."""
+    heeded: set[object] = set()
+    for effect in creature.all_effects():
+        if effect.rule.needs_source_in_sight:
+            return None
+        for modifier in (*effect.rule.modifiers, *effect.typed):
+            heeded.update(modifier.on, modifier.using, [effect.chosen])
+    return heeded
+
+
+@cache
+def _selectors(
+    stat: Stat, counts_as: Skill | None, purposes: tuple[Purpose, ...]
+) -> frozenset[Selector]:
+    selectors: list[Selector] = ["d20", stat, stat.ability, counts_as or stat, *purposes]
     if "attacks" not in purposes:
-        selectors.add("saves" if isinstance(stat, Save) else "checks")
+        selectors.append("saves" if isinstance(stat, Save) else "checks")
     if counts_as or isinstance(stat, Skill):
-        selectors.add("skills")
-    return selectors
+        selectors.append("skills")
+    return frozenset(selectors)
 
 
-def _touches(effect: Effect, modifier: Modifier, roll: set[Selector], *, trained: bool) -> bool:
+def _touches(
+    effect: Effect, modifier: Modifier, roll: frozenset[Selector], *, trained: bool
+) -> bool:
     return (
         not roll.isdisjoint(modifier.on)
         and not (modifier.using and roll.isdisjoint(modifier.using))

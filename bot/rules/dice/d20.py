@@ -14,7 +14,7 @@ from bot.rules.effects.book import Edge
 from bot.rules.effects.terms import Term
 from bot.rules.refusal import BadInput, Reason
 from bot.rules.settings import OddScores
-from bot.rules.value import Value, remembered
+from bot.rules.value import Value
 
 _COIN_WINS_FROM = 4
 _BY_COIN = ("coin", "two_coins")
@@ -165,7 +165,6 @@ class Check(Value):
                 extras.update({total + outcome: ways for total, ways in before.items()})
         return extras
 
-    @remembered
     def chance(self) -> Fraction:
         """Work out the exact chance of success."""
         if self.dc is None:

@@ -4,7 +4,6 @@ They assume the best allowed skill and no rerolls, and that after the choice in 
 sticks together and runs rather than fights.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -25,6 +24,7 @@ LARGEST_SPLIT = 12
 _Prospects = tuple[tuple[float, ...], ...]
 # Some of a group, by their positions in it.
 _Part = tuple[int, ...]
+_PLACES = [*MOVES, Place.CLEAR, Place.CAUGHT]
 # Those who hide after a rout are free to leave.
 _SAFE = {Place.CLEAR: 1.0, Place.HIDING: 1.0}
 
@@ -138,27 +138,25 @@ def _outcomes(move: Move, now: Sequence[float]) -> list[tuple[float, _Part, _Par
 
 def _getting_clear(spreads: Sequence[Sequence[float]]) -> dict[Place, float]:
     """Solve the loop between the three steps, by folding each step into those that lead to it."""
-    flows: dict[Place, dict[Place, float]] = {}
-    for (place, moves), spread in zip(MOVES.items(), spreads, strict=True):
-        flows[place] = defaultdict(float)
+    flows = []
+    for moves, spread in zip(MOVES.values(), spreads, strict=True):
+        flows.append(row := [0.0] * len(_PLACES))
         for to, chance in zip(_leads_to(moves[0], len(spread) - 1), spread, strict=True):
-            flows[place][to] += chance
-    for place in MOVES:
-        flows[place].pop(place, None)
-        leaves = sum(flows[place].values())
+            row[to] += chance
+    for step, exits in enumerate(flows):
+        exits[step] = 0.0
         # A group that can only go round and round never gets clear.
-        exits = (
-            {to: p / leaves for to, p in flows[place].items()} if leaves else {Place.CAUGHT: 1.0}
-        )
-        flows[place] = defaultdict(float, exits)
-        for row in flows.values():
-            via = row.pop(place, 0.0)
-            for to, chance in exits.items():
-                row[to] += via * chance
-    return {place: row[Place.CLEAR] for place, row in flows.items()}
+        if not any(exits):
+            exits[-1] = 1.0
+        leaves = sum(exits)
+        for row in flows:
+            if via := row[step] / leaves:
+                row[:] = [own + via * more for own, more in zip(row, exits, strict=True)]
+                row[step] = 0.0
+    return {place: row[-2] / sum(row) for place, row in zip(MOVES, flows, strict=True)}
 
 
 @cache
-def _leads_to(move: Move, size: int) -> list[Place]:
-    """List where a move takes a whole group if none pass, if one does, and so on."""
-    return [after(move, passed, size)[0] for passed in range(size + 1)]
+def _leads_to(move: Move, size: int) -> list[int]:
+    """Number the place that a move takes a whole group to if none pass, if one does, and so on."""
+    return [_PLACES.index(after(move, passed, size)[0]) for passed in range(size + 1)]

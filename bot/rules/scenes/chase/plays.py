@@ -208,7 +208,9 @@ class Plays:
         return self.failing(cells, id(obstacle), chance)
 
     def _pay(self, cells: Array, price: Consequence, lost: Array) -> None:
-        if price.feet and cells.size:
+        if not cells.size:
+            return
+        if price.feet:
             feet = (obstacles.price_for(self.field, runner, price).feet for runner in self.runners)
             lost.put(
                 cells, self.once(id(price), partial(self.column, feet)).take(cells // self.left)
@@ -270,7 +272,7 @@ def _key(runner: Runner) -> Hashable:
         stamina.exhaustion,
         stamina.winded,
         stamina.dashed,
-        runner.creature.effects,
+        *map(id, runner.creature.effects),  # which is much quicker, and the states keep them
         drink,
     )
 

@@ -81,9 +81,11 @@ def place_everyone(step: Step[Race]) -> None:
     marks = {runner: mark for runner, mark in scene.track.party.items() if runner in present}
     off = [c for c in cast if c.id not in marks]
     # Overland a fleeing side keeps together, so its fallen need no carrier of their own.
-    for character in off if scene.fleeing and scene.by_legs else scene.runners(off):
+    placed = off if scene.fleeing and scene.by_legs else scene.runners(off)
+    last_place = _last_place(Field(scene, party)) if placed else 0
+    for character in placed:
         carrier = marks.get(scene.carriers.get(character.id, 0))
-        marks[character.id] = Mark(at=carrier.at if carrier else _last_place(Field(scene, party)))
+        marks[character.id] = Mark(at=carrier.at if carrier else last_place)
     step.set(track=scene.track.but(party=marks))
     fallen = [c for c in off if c.id not in marks and scene.fleeing]
     able: Sequence[Character] = ()

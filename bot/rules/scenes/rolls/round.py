@@ -207,11 +207,10 @@ class Round(Value):
         return self.but(rolls=rolls, dcs=self.dcs | {purpose: dc})
 
 
-@remembered
 def _promise(check: Check) -> tuple[bool, float, int]:
     # Choosing by secret DCs would tell which is the lowest.
     known = _at(check, _MIDDLING_DC) if check.secret_dc else check
-    return check.dc is None, float(known.chance()), check.modifier
+    return check.dc is None, _odds(known), check.modifier
 
 
 @remembered
