@@ -59,6 +59,10 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name != "process")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # the tests themselves last as long as the modules do
+
+
 def discord_time():
     """Follow the simulator's clock, which a test can wind on."""
     return discord.utils.utcnow().timestamp()
@@ -103,9 +107,10 @@ def simcord_bot(database, dice):
 
 
 @pytest.fixture
-async def game(simcord_env, rough_estimates, caplog, monkeypatch):
+async def game(simcord_env, database, rough_estimates, caplog, monkeypatch):
     """An empty server. Fails any test that leaves a press unanswered or logs an error."""
     monkeypatch.setattr(poster, "_FIRST_RETRY", 600)  # so that a retry waits for the clock
+    await database.across_guilds(simulator.NO_WAITING_FOR_THE_DISK)
     client, tree = simcord_env.bot, simcord_env.bot.tree
     # This is `tree.sync()`, without reading back every command for every test.
     commands = [command.to_dict(tree) for command in tree.get_commands()]

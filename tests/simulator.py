@@ -8,6 +8,9 @@ from simcord import components, gateway, results
 from simcord.backend import serializers
 from simcord.http import router
 
+# Only a power cut could tell, and the tests of the real process keep the real setting.
+NO_WAITING_FOR_THE_DISK = "PRAGMA synchronous = OFF"
+
 
 def _copied(value):
     """Copy JSON, which `deepcopy` takes four times as long over."""

@@ -44,6 +44,7 @@ from bot.ui.text import md
 from tests.payloads import limits
 from tests.rules.kinds import KINDS, wounds
 from tests.rules.pressing import reach
+from tests.simulator import NO_WAITING_FOR_THE_DISK
 from tests.store.keeping import exported, restored
 
 GM, HEIR = 1, 9
@@ -98,7 +99,8 @@ class AnyScene(RuleBasedStateMachine):
         self.resources = AsyncExitStack()
         folder = self.resources.enter_context(tempfile.TemporaryDirectory())
         database = self.run(self.resources.enter_async_context(open_database(Path(folder, "db"))))
-        self.database = database
+        self.database, self.looks = database, {}
+        self.run(database.across_guilds(NO_WAITING_FOR_THE_DISK))
         self.table = Table(database, SeededDice(0))
         self.interactions, self.channels = count(1), count(2)
 
@@ -106,7 +108,11 @@ class AnyScene(RuleBasedStateMachine):
         return Caller(guild=1, channel=channel, user=user, interaction=next(self.interactions))
 
     def look(self, user=GM):
-        return self.run(self.table.scenes.look(self.caller(user)))
+        """Read the scene, unless nothing has been written since this user last did."""
+        caller, key = self.caller(user), (user, self.database._connection.total_changes)
+        if key not in self.looks:
+            self.looks[key] = self.run(self.table.scenes.look(caller))
+        return self.looks[key]
 
     def state(self):
         loaded, _ = self.look()
