@@ -110,6 +110,9 @@ def _read(
             return from_the_bestiary(typed), ""
         except BadInput as unknown:
             if not names.near_misses(typed, here):
-                unknown.facts |= {"what": names.FIGHTER, "typed": typed}  # it may be a character's
+                unknown.facts |= {
+                    "what": names.Someone.FIGHTER,
+                    "typed": typed,
+                }  # it may be a character's
                 raise
-    return names.pick(typed, here, names.FIGHTER), ""
+    return names.pick(typed, here, names.Someone.FIGHTER), ""

@@ -191,7 +191,7 @@ def _note_stranger(reading: Reading, change: Change, party: Party, *, typed: boo
         known = [character.name for character in party.characters] if suggest else []
         near = names.options(names.near_misses(change.name, known))
         reason = names.NameReason.NEAR_MISS if near else names.NameReason.UNKNOWN
-        raise BadInput(reason, what=names.CHARACTER, typed=change.name, options=near)
+        raise BadInput(reason, what=names.Someone.CHARACTER, typed=change.name, options=near)
 
 
 def _note(

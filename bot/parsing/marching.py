@@ -28,7 +28,7 @@ def reordered(party: Party, typed: str) -> Party:
     rank_of: dict[int, int] = {}
     for rank, row in enumerate(rows, 1):
         for part in row:
-            if (character := names.pick(part, known, names.CHARACTER)) in rank_of:
+            if (character := names.pick(part, known, names.Someone.CHARACTER)) in rank_of:
                 raise BadInput(MarchingReason.TWICE, name=party.get(character).name)
             rank_of[character] = rank
     return party.but(characters=[c.but(rank=rank_of.get(c.id, 0)) for c in party.characters])

@@ -30,7 +30,7 @@ def anyone_named(party: Party, typed: str) -> tuple[int, ...]:
     """Find those in a list of names, whether or not they are present."""
     known = {character.name: character.id for character in party.characters}
     return tuple(
-        sorted({names.pick(part, known, names.CHARACTER) for part in _parts(typed, known)})
+        sorted({names.pick(part, known, names.Someone.CHARACTER) for part in _parts(typed, known)})
     )
 
 
@@ -51,7 +51,7 @@ def _one(party: Party, typed: str) -> int:
     absent = party.where(lambda character: names.key(character.name) == key)
     if absent and key not in map(names.key, known):
         raise BadInput(WhoReason.ABSENT, name=absent[0].name)
-    return names.pick(typed, known, names.CHARACTER)
+    return names.pick(typed, known, names.Someone.CHARACTER)
 
 
 def all_but(party: Party, typed: str) -> tuple[int, ...]:

@@ -45,7 +45,9 @@ def choose(seat: Seat, which: Which) -> Character:
     if isinstance(which, int):
         return seat.party.get(which)
     if which is not None:
-        return names.pick(which, {c.name: c for c in seat.party.characters}, names.CHARACTER)
+        return names.pick(
+            which, {c.name: c for c in seat.party.characters}, names.Someone.CHARACTER
+        )
     match seat.mine:
         case []:
             raise Refusal(SceneReason.NO_CHARACTER)
@@ -91,7 +93,7 @@ class Parties(Service):
             changed = {field for field, value in typed.items() if value is not None}
             if isinstance(which, str) and changed != {"away"}:  # an edit cannot be undone
                 ids = {character.name: character.id for character in request.party.characters}
-                which = names.pick_exactly(which, ids, names.CHARACTER)
+                which = names.pick_exactly(which, ids, names.Someone.CHARACTER)
             character = _amended(request, which, typed, adding=adding)
             require_right_to_assign(request, typed)
             return _save_one(request, character)

@@ -97,7 +97,7 @@ class TableButtons(Feature):
         """Tell a name that is unknown here from one that is unknown in the campaign."""
         if refusal.reason not in _UNKNOWN:
             return None
-        if refusal.facts.get("what") not in (names.CHARACTER, names.FIGHTER):
+        if not isinstance(refusal.facts.get("what"), names.Someone):
             return None
         here = (await self.table.campaigns.seat(press.caller)).party
         seat = await self.table.campaigns.seat(press.caller, everyone=True)

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from typing import TypeVar
 
 from bot.rules.refusal import BadInput, Reason
@@ -16,8 +17,12 @@ UNSEEN = re.compile(
 )
 _MOST_LISTED = 8
 
-# A name that is unknown as one of these may belong to a character at another table.
-CHARACTER, FIGHTER = "character", "character or foe"
+
+class Someone(StrEnum):
+    """What a name was taken for, if it may belong to a character at another table."""
+
+    CHARACTER = "character"
+    FIGHTER = "character or foe"
 
 
 class NameReason(Reason):
