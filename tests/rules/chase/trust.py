@@ -4,11 +4,13 @@ import os
 from copy import copy
 from functools import partial
 from itertools import product
+from statistics import mean
 
 from bot.rules.scenes.chase.answers import Decide
 from bot.rules.scenes.chase.course import Course
 from bot.rules.scenes.chase.dash import Dash
 from bot.rules.scenes.chase.estimate import estimate
+from bot.rules.scenes.chase.field import Field
 from bot.rules.scenes.chase.footrace import Footrace
 from bot.rules.scenes.chase.overland import LEG, Overland
 from bot.rules.scenes.chase.script import Script, table_of
@@ -19,6 +21,7 @@ from tests.rules.chase.parties import MATCHES
 from tests.rules.chase.play import Play
 
 GAMES = int(os.environ.get("GAMES", "2000"))
+CARDS = 20
 _ROUTE = Script(route=table_of("rooftops")[:3])
 _KINDS = {
     "footrace": (Footrace, "city", {"course": Course(gap=45, shelter=200)}),
@@ -51,9 +54,16 @@ def share_won(opening, games, seed=0):
     return wins / games
 
 
+def figures(play, count):
+    """Give what the cards of so many such races would say, as each has its own seed."""
+    scenes = (play.scene.but(seed=seed) for seed in range(count))
+    return [estimate(Field(scene, play.party)).wins for scene in scenes]
+
+
 if __name__ == "__main__":
+    close = 0
     for seed, (race, start) in enumerate(RACES.items()):
-        play = start()
-        play.scene = play.scene.but(seed=seed)
-        chance, share = estimate(play.field).wins, share_won(play, GAMES, seed)
-        print(f"{100 * (chance - share):+.1f}: {chance:.1%} for {share:.1%} in", *race, flush=True)
+        chances, share = figures(start(), CARDS), share_won(start(), GAMES, seed)
+        close += (within := sum(abs(chance - share) <= 0.03 for chance in chances))
+        print(f"{mean(chances):.1%} for {share:.1%}, {within} close, in", *race, flush=True)
+    print(f"{close} of {CARDS * len(RACES)} figures were within 3 points")
