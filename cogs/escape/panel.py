@@ -8,6 +8,7 @@ from bot.rules.scenes.escape.scene import Escape, FleeForTheRest, SetNature
 from bot.rules.scenes.vote import CastVote, seats, spoken_for
 from bot.rules.typed.names import listed
 from bot.ui.card import Block, Button
+from bot.ui.cards.foes import hp_button
 from bot.ui.cards.pieces import casting, give_chase
 from bot.ui.cards.view import Context
 from bot.ui.text import Markdown, lines, md
@@ -40,7 +41,10 @@ def blocks(ctx: Context[Escape], gm: Actor) -> list[Block]:
     )
     return [
         *(_for_a_player(ctx) if choosing else ()),
-        [ctx.button(gm, "Vote Flee for everyone left", FleeForTheRest(), "primary")],
+        [
+            ctx.button(gm, "Vote Flee for everyone left", FleeForTheRest(), "primary"),
+            hp_button(ctx, gm),
+        ],
         ctx.menu("Vote Flee for…", gm, [(n, CastVote(choice="flee", seat=s)) for n, s in voters]),
         ctx.menu("Vote Stand for…", gm, [(n, CastVote(choice="stand", seat=s)) for n, s in voters]),
         ctx.menu("Let out for free…", gm, [(c.name, LetOut(character=c.id)) for c in cast]),

@@ -12,6 +12,7 @@ from bot.rules.scenes.vote import Voted
 from bot.rules.typed.names import listed
 from bot.table.seat import reading_a_button
 from bot.ui.card import Block, Card, Form
+from bot.ui.cards import foes
 from bot.ui.cards.view import Context, Display, Recap, SceneView
 from bot.ui.text import Markdown, md
 from cogs.escape import cards, forms, panel, questions, result
@@ -31,6 +32,8 @@ class EscapeView(SceneView[Escape]):
         match values.get("for") or values.get("retreat") or values.get("do"):
             case "loss":
                 return forms.loss(ctx, actor)
+            case foes.HP:
+                return foes.hp_form(ctx, actor)
             case "questions":
                 return questions.mine(ctx, actor)
             case other:

@@ -339,3 +339,34 @@ async def test_what_befalls_foes_in_an_escape_goes_back_to_the_fight(table, dice
     assert "Ogre: 42/59 HP" in await panel(table)
     assert "Goblins ×2" not in order(table).text
     assert "Ogre · hurt, Slow" in order(table).text.replace("**", "")
+
+
+async def test_the_box_drops_a_foe_in_an_escape_and_keeps_what_it_cannot_read(table, dice):
+    await fight(table, dice, "2 goblins")
+    await table.flee(foes="")
+    await table.behind_the_screen("Foes' HP")
+    await table.gm.submit(changes="troll 0")
+    assert "troll 0" in str((await table.gm.press("Try again")).form)
+    await table.gm.submit(changes="goblin 1 0, goblin 2 -2")
+    await table.gm.type("scene end")
+    assert [foe.hp for foe in (await table.scene()).roster.standing] == [5]
+
+
+@pytest.mark.parametrize("command", ["escape propose", "chase footrace"])
+async def test_foes_drop_at_0_in_the_fight_once_the_box_was_used_in_a_break(table, dice, command):
+    await fight(table, dice, "2 goblins")
+    await table.gm.type(command)
+    await table.behind_the_screen("Foes' HP")
+    await table.gm.submit(changes="goblin 1 5")
+    await table.gm.type("scene end")
+    await hit(table, dice, "goblin 1", 5)
+    assert "Goblin 1 is down" in order(table).text
+
+
+@pytest.mark.parametrize("command", ["escape propose", "chase footrace"])
+async def test_a_foe_that_was_typed_afresh_comes_back_up_until_it_is_dropped(table, dice, command):
+    await fight(table, dice, "2 goblins")
+    await table.gm.type(command, foes="a goblin")
+    await hit(table, dice, "goblin", 9)
+    await table.gm.type("scene end")
+    assert [foe.hp for foe in (await table.scene()).roster.standing] == [7, 0]

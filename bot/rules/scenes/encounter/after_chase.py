@@ -126,8 +126,8 @@ def _taken_back(roster: Roster, who: int, theirs: Foe, chase: Chase, *, moved: b
         foe = foe.as_hurt_as(theirs)
     elif theirs.wound:  # foes typed afresh say nothing of older wounds
         foe = foe.but(wound=theirs.wound).as_hurt_as(theirs)
-    else:
-        foe = foe.damaged(theirs.lost, chase.settings)
+    elif theirs.lost:
+        foe = roster.struck(foe, theirs.lost)
     changed = roster.setting_apart(foe) if foe.wound else roster.having(foe)
     return changed if foes.fit(changed) else roster
 

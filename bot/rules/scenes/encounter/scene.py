@@ -310,6 +310,8 @@ class Encounter(Rolling):
     @classmethod
     def on_resume(cls, step: Step[Self], interruption: Scene) -> None:
         super().on_resume(step, interruption)
+        if isinstance(interruption, Chase | Escape) and interruption.roster.keeps_hp:
+            step.set_roster(step.scene.roster.but(keeps_hp=True))
         if step.scene.on_hold:
             step.set(result="gone")
         elif isinstance(interruption, Chase):

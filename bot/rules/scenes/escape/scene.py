@@ -94,6 +94,7 @@ class Escape(Scene):
         NameLoss,
         SetNature,
         Affect,
+        harm.SetHP,
         harm.Suffer,
         *Action.defined_in(getaway, cast),
     )
