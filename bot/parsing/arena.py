@@ -31,6 +31,10 @@ class ArenaReason(Reason):
         "{name} is still hidden, and this would give that away. Reveal them first, under"
         " **Change a group** in your panel."
     )
+    STAYS_HIDDEN = (
+        "{name} is still hidden, and this would give that away. A hidden foe takes no part in an"
+        " escape or a chase."
+    )
 
 
 @dataclass(frozen=True)
@@ -88,10 +92,11 @@ class Arena:
     def _meant(self, typed: str) -> Sequence[Creature]:
         roster, complete = self.roster, bool(self.running and self.running.roster.foes)
         found = fighters.find(typed, self.party, roster, self.bestiary, complete=complete)
-        if isinstance(foe := found[0], Foe) and not foe.id and self.fight and self.actor.gm:
+        if isinstance(foe := found[0], Foe) and not foe.id and self.keeps_foes and self.actor.gm:
+            reason = ArenaReason.HIDDEN if self.fight else ArenaReason.STAYS_HIDDEN
             for hidden in roster.that_are(Status.HIDDEN):
                 if hidden.block.is_kin_to(foe.block):
-                    raise Refusal(ArenaReason.HIDDEN, name=foe.name)
+                    raise Refusal(reason, name=foe.name)
         return found
 
     def _any_of(self, creatures: Sequence[Creature]) -> Creature:

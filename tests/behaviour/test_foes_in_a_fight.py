@@ -370,3 +370,12 @@ async def test_a_foe_that_was_typed_afresh_comes_back_up_until_it_is_dropped(tab
     await hit(table, dice, "goblin", 9)
     await table.gm.type("scene end")
     assert [foe.hp for foe in (await table.scene()).roster.standing] == [7, 0]
+
+
+@pytest.mark.parametrize("command", ["escape propose", "chase footrace"])
+async def test_no_attack_names_a_hidden_foe_in_an_escape_or_a_chase(table, command):
+    await table.gm.type("encounter start", foes="2 goblins", hidden="a wolf")
+    await table.gm.type(command)
+    refused = await table.gm.type("combat attack", attacker="wolf", target="Esk", ac=12)
+    assert "still hidden" in refused.private
+    assert "wolf" not in table.public_text.lower()
