@@ -45,7 +45,7 @@ def read(
         hidden = roster.that_are(Status.HIDDEN) if actor.gm else ()
         everyone = [*party.characters, *roster.standing, *hidden]
         effect = _in_force(asked.what, everyone) or effects.read(asked.what, edition)
-        own = [each.id for each in everyone] if actor.gm else ends_for(party, effect, mine)
+        own = [each.id for each in everyone] if actor.gm else ends_for(everyone, effect, mine)
         return Affect(who=tuple(dict.fromkeys(who or own or [0])), effect=effect, remove=True)
     present = [character.id for character in party.present]
     if not (who := who or [c for c in present if c in mine] or mine or present):

@@ -350,3 +350,12 @@ async def test_an_escape_names_what_it_ends_on_the_foes_in_sight(runners):
     assert "**Slow** ended for Goblin 1 and Goblin 2." in result
     assert "**Hunter's Mark** ended for Goblin 2." in result
     assert not any(word in result.lower() for word in ("wolf", "haste", "poisoned"))
+
+
+async def test_a_caster_ends_their_own_spell_on_a_foe_and_nobody_elses(runners):
+    await runners.gm.type("encounter start", foes="2 goblins")
+    await runners.gm.type("party effect", what="slow", who="goblin 1", caster="Esk")
+    await runners.gm.type("party effect", what="slow", who="goblin 2", caster="Della")
+    ended = await runners.esk.type("party effect", what="slow", remove=True)
+    assert "**Slow** ended for Goblin 1." in ended.public
+    assert [foe.has("slow") for foe in (await runners.scene()).roster.foes] == [False, True]

@@ -56,7 +56,8 @@ class Affect(Meanwhile):
             raise Refusal(SceneReason.NO_CHARACTER)
         for who in self.who:
             if foe := scene.roster.find(who):
-                actor.must_be_gm()
+                if not (self.remove and foe.status is Status.STANDING):  # which its caster may do
+                    actor.must_be_gm()
                 if foe.status not in (Status.STANDING, Status.HIDDEN):
                     raise Refusal(AffectReason.NOT_HERE)
         if self.remove:
@@ -95,20 +96,18 @@ class Affect(Meanwhile):
         step.tell(Affected(**naming(bearers), effect=effect, removed=True))
 
 
-def ends_for(party: Party, effect: Effect, enders: Collection[int]) -> list[int]:
+def ends_for(everyone: Sequence[Creature], effect: Effect, enders: Collection[int]) -> list[int]:
     """List who loses an effect that some characters end: they do, and whoever they cast it on."""
 
     def is_their_casting(other: Effect) -> bool:
         return other.caster in enders and _is_like(effect, other)
 
-    return [
-        c.id for c in party.characters if c.id in enders or any(map(is_their_casting, c.effects))
-    ]
+    return [c.id for c in everyone if c.id in enders or any(map(is_their_casting, c.effects))]
 
 
 def ended_by(party: Party, bearer: int, effect: Effect) -> Affect:
     """End one of a character's effects. If they cast it, that ends it for everyone."""
-    who = ends_for(party, effect, [bearer]) if effect.caster == bearer else [bearer]
+    who = ends_for(party.characters, effect, [bearer]) if effect.caster == bearer else [bearer]
     return Affect(who=tuple(who), effect=effect, remove=True)
 
 
