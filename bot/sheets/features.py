@@ -82,9 +82,19 @@ def in_force(
     """Sift what a reader found, given what is worn and whether the speed has a bonus `counted`."""
     # The rules would add such a feature to so low a speed a second time.
     twice = counted and speed is not None and speed <= USUAL_SPEED
-    idle = {key for key, kinds in HAMPERED_BY.items() if twice or not kinds.isdisjoint(worn)}
+    idle = set(HAMPERED_BY) if twice else stopped_by(worn)
     idle |= {key for key, sources in _COVERED_BY.items() if sources & found}
     return in_order(found - idle)
+
+
+def stopped_by(worn: Collection[str]) -> set[str]:
+    return {key for key, kinds in HAMPERED_BY.items() if not kinds.isdisjoint(worn)}
+
+
+def worn_in(text: str) -> set[str]:
+    """Give the weight of the armour in words like "chain mail, shield", and any shield."""
+    suit = suit_named(text)
+    return ({"shield"} & {*names.words(text[:_MOST_NAME])}) | ({suit[0]} if suit else set())
 
 
 def suit_named(text: str) -> tuple[Weight, bool] | None:

@@ -152,11 +152,9 @@ def _add_features(block: _StatBlock, draft: Draft) -> None:
         draft.features.add("initiative_disadvantage")
     if "frightened" in _line(block.condition_immunities):
         draft.features.add("fearless")
-    if "shield" in _line(block.ac.notes):
-        draft.worn.add("shield")
+    draft.worn = features.worn_in(block.ac.notes)
     if suit := features.suit_named(block.ac.notes):
         weight, noisy = suit
-        draft.worn.add(weight)
         draft.armour = features.armour(weight, block.ac.notes)
         draft.features |= {"noisy_armour"} if noisy else set()
     draft.quickened = True  # the speed is a total

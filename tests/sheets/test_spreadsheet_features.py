@@ -97,3 +97,18 @@ def test_a_list_is_read_up_to_its_limit():
     sheet = one("Features", "Brave, " * 99 + "Alert, Lucky")
     assert sheet.features == ("brave", "alert")
     assert sheet.warnings == ("I read only the first 100 in row 2, column C (Features).",)
+
+
+@pytest.mark.parametrize(
+    ("ac", "left"),
+    [
+        ("16", ("fast_movement", "unarmoured_movement")),
+        ("14 (shield)", ("fast_movement",)),
+        ("15 (chain shirt)", ("fast_movement",)),
+        ("16 (chain mail)", ()),
+        ("17 (Splint)", ()),
+    ],
+)
+def test_armour_beside_the_ac_stops_a_speed_feature(ac, left):
+    (sheet,) = read(f'Name,AC,Features\nZoë,{ac},"Fast Movement, Unarmoured Movement"')
+    assert sheet.features == left

@@ -27,6 +27,8 @@ _KNOWN = effects.known("feature")
 def added(sheet: Sheet, row: Row) -> Sheet:
     """Add them to a sheet that has its scores."""
     found = _features(row)
+    for cell in row.filled(Column.AC):  # such as "17 (splint)"
+        found -= features.stopped_by(features.worn_in(cell.text))
     edges = (_EDGE.search(cell.text[:MOST_READ]) for cell in row.filled(Column.INITIATIVE))
     for edge in filter(None, edges):
         if edge[1]:
