@@ -17,7 +17,6 @@ from bot.rules.scenes.encounter.scene import Encounter
 from bot.rules.scenes.encounter.surprise import Surprise
 from bot.rules.scenes.encounter.turns import EndTurn, GiveTurn
 from bot.rules.scenes.step import Action
-from bot.rules.typed.names import listed
 from bot.table.seat import reading_a_button
 from bot.ui.address import Route
 from bot.ui.card import Block, Button, Card, Menu, Option, Tone
@@ -32,12 +31,6 @@ _TALKED = "Settled with words", Conclude(result="talked")
 _WON = "The party wins", Conclude(result="won")
 _PROMPT = md("-# With **Set the scene**, say where each foe stands, and one detail of the place.")
 _WORKINGS_SHOWN = 8
-_SHAKEN: dict[nerve.Trigger, str] = {
-    "first": "the first of them has fallen",
-    "half": "half of them have fallen",
-    "leader": "their leader has fallen",
-    "alone": "the foe is alone and bloodied",
-}
 
 
 def blocks(ctx: Context[Encounter], gm: Actor) -> list[Block]:
@@ -67,7 +60,7 @@ def blocks(ctx: Context[Encounter], gm: Actor) -> list[Block]:
     ]
     return [
         lines(_difficulty(ctx), _foes(scene), _late(ctx)),
-        lines(_hurt(scene.roster.standing), _shaken(scene)),
+        lines(_hurt(scene.roster.standing), foes.shaken(nerve.due(scene))),
         *(() if scene.tracker.turn else goal(ctx, gm)),
         [*ctx.buttons(gm, choices, "primary"), *rolling.controls(ctx, gm), fear],
         *(ctx.menus("Drop…", gm, _drops(ctx))[:2] if scene.tracker.turn else ()),
@@ -214,14 +207,6 @@ def _hurt(these: Sequence[Foe]) -> Markdown | None:
         md("**Hit points** · {each}", each=foes.each_hit_points(hurt)),
         waiting if any(foe.spared for foe in hurt) else None,
     )
-
-
-def _shaken(scene: Encounter) -> Markdown | None:
-    due = nerve.due(scene)
-    if "half" in due or "leader" in due:  # either says that one has fallen
-        due = [trigger for trigger in due if trigger != "first"]
-    why = listed(_SHAKEN[trigger] for trigger in due)
-    return md("**Morale may break:** {why}.", why=why) if why else None
 
 
 def _late(ctx: Context[Encounter]) -> Markdown:

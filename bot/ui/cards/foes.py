@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.rules.creatures.foes import OwnAttack, StatBlock
+from bot.rules.creatures.morale import Trigger
 from bot.rules.creatures.roster import Foe
 from bot.rules.dice.d20 import signed
 from bot.rules.scenes.actor import Actor
@@ -17,6 +18,12 @@ from bot.ui.text import Markdown, md, plain
 
 HP = "hp"
 _FOES_LISTED = 12
+_SHAKEN: dict[Trigger, str] = {
+    "first": "the first of them has fallen",
+    "half": "half of them have fallen",
+    "leader": "their leader has fallen",
+    "alone": "the foe is alone and bloodied",
+}
 
 
 def hit_points(foe: Foe) -> str:
@@ -45,6 +52,13 @@ def hp_form(ctx: Context[Any], gm: Actor) -> Form:
     )
     now = plain(each_hit_points(ctx.scene.roster.standing))
     return Form("The foes' hit points", ctx.submit(SetHP()), [now, changes])
+
+
+def shaken(due: Sequence[Trigger]) -> Markdown | None:
+    if "half" in due or "leader" in due:  # either says that one has fallen
+        due = [trigger for trigger in due if trigger != "first"]
+    why = listed(_SHAKEN[trigger] for trigger in due)
+    return md("**Morale may break:** {why}.", why=why) if why else None
 
 
 def harmed(event: Harmed) -> Markdown:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from bot.rules.abilities import Ability
+from bot.rules.creatures import morale
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.creature import Creature
 from bot.rules.creatures.roster import Foe, Status
@@ -108,6 +109,36 @@ class DropFoe(Action):
 
     def apply(self, step: Step[Chase]) -> None:
         drop(step, step.scene.creature(step.party, self.foe), Twist.FELL, Status.DOWN)
+
+
+class CheckMorale(Action):
+    """Make the check that is due, for every group of pursuers. Those who fail it give up."""
+
+    gm_only = True
+
+    do: Literal["morale"] = "morale"
+
+    def guard(self, scene: Chase, party: Party, actor: Actor) -> None:
+        scene.require(bool(morale_due(scene)))
+
+    def apply(self, step: Step[Chase]) -> None:
+        scene = step.scene
+        step.set(morale_checked=(*scene.morale_checked, *morale_due(scene)))
+        for group in morale.mortal(scene.roster.groups()):
+            afraid, made = morale.of_a_group(group, scene.settings, step.dice)
+            what = Twist.HELD_NERVE if made.holds else Twist.LOST_NERVE
+            told = Happened(what=what, name=afraid.label, name_id=afraid.lead.id, foe=True)
+            step.tell(told.but(die=sum(made.faces), score=made.score))
+            if not made.holds:
+                take_out(step, [foe.id for foe in afraid.members], Status.GONE)
+        if not step.scene.roster.standing:
+            step.scene.family.call_it(step, "escaped")
+
+
+def morale_due(scene: Chase) -> list[morale.Trigger]:
+    """List why the pursuers might give up. A quarry has lost its nerve already."""
+    foes = [f for f in scene.roster.met if f.status is Status.STANDING or f.id in scene.foes_out]
+    return morale.due(foes, scene.morale_checked) if scene.fleeing else []
 
 
 def drop(step: Step[Chase], foe: Creature, how: Twist, status: Status) -> None:

@@ -15,6 +15,7 @@ from bot.rules.abilities import Skill
 from bot.rules.creatures.character import Character, Party
 from bot.rules.creatures.consequence import FEET_A_UNIT
 from bot.rules.creatures.foes import Foes, StatBlock
+from bot.rules.creatures.morale import Trigger
 from bot.rules.creatures.roster import Foe, Status
 from bot.rules.creatures.stamina import Stamina
 from bot.rules.refusal import Reason, Refusal
@@ -22,7 +23,7 @@ from bot.rules.scenes.actor import SceneReason
 from bot.rules.scenes.chase import story
 from bot.rules.scenes.chase.answers import Answers, CastVote, Choose, Decide, Poll
 from bot.rules.scenes.chase.events import Chose, Happened, Stretch, Verdict
-from bot.rules.scenes.chase.fates import CallIt, Carry, DropFoe, suffer
+from bot.rules.scenes.chase.fates import CallIt, Carry, CheckMorale, DropFoe, suffer
 from bot.rules.scenes.chase.obstacles import PutObstacle
 from bot.rules.scenes.chase.outcome import Ending, Fate, Ruling
 from bot.rules.scenes.chase.overruling import Overrule
@@ -100,7 +101,7 @@ class Chase(Rolling):
     tiring = True
     actions = (
         *Rolling.actions,
-        *(CastVote, Decide, Choose, Carry, CallIt, DropFoe),
+        *(CastVote, Decide, Choose, Carry, CallIt, DropFoe, CheckMorale),
         *(DoSomething, Overrule, PutObstacle, SetHP, Suffer),
     )
     events = (*Rolling.events, Chose, Verdict, Stretch, Happened, Stunt, Overruled, Harmed)
@@ -114,6 +115,7 @@ class Chase(Rolling):
     fates: tuple[Fate, ...] = ()
     foes_out: tuple[int, ...] = ()  # who have fallen or left during this chase
     gone_before: tuple[int, ...] = ()  # in the chase that this one grew out of
+    morale_checked: tuple[Trigger, ...] = ()
     dealt: dict[int, int] = Field(default={})  # to a foe, by the ID of each attack's own scene
     fights_apart: bool = False  # the scene that it paused cannot take up a fight
     ending: Ending | None = None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 from bot.rules.creatures import morale
 from bot.rules.creatures.character import Party
-from bot.rules.creatures.morale import Morale
+from bot.rules.creatures.morale import Trigger
 from bot.rules.creatures.roster import Group, Status
 from bot.rules.scenes.actor import Actor
 from bot.rules.scenes.encounter.events import Tested, announce
@@ -14,8 +14,6 @@ from bot.rules.value import Value
 
 if TYPE_CHECKING:
     from bot.rules.scenes.encounter.scene import Encounter
-
-Trigger = Literal["first", "half", "leader", "alone"]
 
 
 class Nerve(Value):
@@ -34,41 +32,23 @@ class CheckMorale(Meanwhile):
         scene.require(bool(due(scene)))
 
     def apply(self, step: Step["Encounter"]) -> None:
-        check(step, _mortal(step.scene))
+        check(step, morale.mortal(step.scene.known))
 
 
 def due(scene: "Encounter") -> list[Trigger]:
     """List the reasons for a check that the GM has yet to make. Hidden foes count for nothing."""
     foes = [foe for foe in scene.roster.met if foe.id not in scene.nerve.earlier]
-    if not (scene.fighting and any(foe.health != "unhurt" for foe in foes) and _mortal(scene)):
-        return []
-    down, standing = [foe for foe in foes if foe.status is Status.DOWN], scene.roster.standing
-    highest = max(foe.block.challenge for foe in foes)
-    leaders = [foe for foe in foes if foe.block.challenge == highest]
-    reasons: dict[Trigger, bool] = {
-        "first": bool(down),
-        "half": 2 * len(down) >= len(foes),
-        "leader": len(leaders) == 1 and leaders[0].status is Status.DOWN,
-        "alone": len(standing) == 1 and standing[0].health == "bloodied",
-    }
-    return [why for why, holds in reasons.items() if holds and why not in scene.nerve.answered]
-
-
-def _mortal(scene: "Encounter") -> list[Group]:
-    return [group for group in scene.known if not all(foe.fearless for foe in group.members)]
+    return morale.due(foes, scene.nerve.answered) if scene.fighting else []
 
 
 def check(step: Step["Encounter"], groups: Sequence[Group]) -> None:
-    """Roll once for each group. Any of it who are immune to fear stay."""
     nerve = step.scene.nerve
     step.set(nerve=nerve.but(answered=(*nerve.answered, *due(step.scene))))
     for group in groups:
-        afraid = tuple(foe for foe in group.members if not foe.fearless)
-        score = morale.score(group.block, step.scene.settings)
-        made = Morale.check(score, step.dice, fearless=not afraid)
+        afraid, made = morale.of_a_group(group, step.scene.settings, step.dice)
         if not made.holds:
-            step.set_roster(step.scene.roster.marking(afraid, Status.FLED))
-        announce(step, Tested(name=Group(afraid or group.members).label, morale=made))
+            step.set_roster(step.scene.roster.marking(afraid.members, Status.FLED))
+        announce(step, Tested(name=afraid.label, morale=made))
 
 
 def settle(step: Step["Encounter"]) -> None:
