@@ -16,6 +16,11 @@ from cogs.chase import runners
 from cogs.chase.race import RaceView
 
 _FEW = 2
+_RULE = (
+    "-# A **Dash** doubles your speed. After your free ones, each is a Constitution"
+    " check{dc}, or a level of exhaustion."
+)
+_UNSEEN = "-# Out of sight for a moment: beat their passive Perception, and you are gone."
 
 
 class DashView(RaceView[Dash]):
@@ -31,7 +36,16 @@ class DashView(RaceView[Dash]):
 
     def runners(self, ctx: Context[Dash], field: Field) -> Sequence[Block]:
         scene = ctx.scene
-        return [lines(_rule(scene), runners.listed(ctx, field, partial(_free, scene)))]
+        rule = md(_UNSEEN) if scene.stage == "hide" else None
+        return [lines(rule, runners.listed(ctx, field, partial(_free, scene)))]
+
+    def working(self, ctx: Context[Dash]) -> Markdown:
+        scene, left = ctx.scene, None
+        if not scene.over:
+            each = (f"{r.name} {scene.free_dashes(r)}" for r in Field(scene, ctx.party).party)
+            left = md("-# Free Dashes left: {each}", each=", ".join(each))
+        rule = md(_RULE, dc=at_dc(scene, scene.round.dcs.get(STRAIN, STRAIN_DC)))
+        return lines(rule, left, runners.explained(ctx), super().working(ctx))
 
     def escapes(self, scene: Dash, field: Field) -> list[str]:
         others = super().escapes(scene, field)
@@ -49,21 +63,9 @@ class DashView(RaceView[Dash]):
         return asked | {ctx.scene.phase: (users, "Dash or move?")}
 
 
-def _rule(scene: Dash) -> Markdown | None:
-    if scene.stage == "hide":
-        return md("-# Out of sight for a moment: beat their passive Perception, and you are gone.")
-    if scene.beat > 1 or scene.stage != "run" or scene.answers.picks:
-        return None
-    return md(
-        "-# A **Dash** doubles your speed. After your free ones, each is a Constitution"
-        " check{dc}, or a level of exhaustion. **Run on** Dashes for you.",
-        dc=at_dc(scene, scene.round.dcs.get(STRAIN, STRAIN_DC)),
-    )
-
-
 def _free(scene: Dash, runner: Runner) -> str:
-    """Count a runner's free Dashes at the start, and again once they run low."""
+    """Count a runner's free Dashes once they run low."""
     free = scene.free_dashes(runner)
-    if free > _FEW and (scene.beat > 1 or scene.answers.picks):
+    if free > _FEW:
         return ""
     return counted(free, "free Dash", "free Dashes") if free else "💨 no free Dash"

@@ -17,7 +17,7 @@ from bot.rules.scenes.situation import Terrain
 from bot.ui.card import Block, Button, Card, Form, Option, PickField, Row, TextField
 from bot.ui.cards import wounds
 from bot.ui.cards.rolling import at_dc
-from bot.ui.cards.view import Choices, Context
+from bot.ui.cards.view import Choices, Context, Mentions
 from bot.ui.text import Markdown, counted, dotted, lines, md
 from cogs.chase import runners
 from cogs.chase.race import RaceView
@@ -41,7 +41,6 @@ _NAMES = {
     Ground.MOUNTED: "Mounted race",
     Ground.PONDEROUS: "Mounted race",
 }
-_PRIMER = "-# **Run on** rolls for you until something happens."
 _LOW_WIND = 2
 _ALONE = "This replaces the choice above. Without it, every foe of a group is hit."
 _HAZARDS: tuple[Stat, ...] = (
@@ -69,7 +68,19 @@ class FootraceView(RaceView[Footrace]):
         scene, mount = ctx.scene, ctx.scene.mount
         rule = _STRIDES[scene.ground] if mount or not scene.ground.ridden else _STRIDES[Ground.OPEN]
         stride = md(rule, speed=mount and mount.pace(), cap=mount and scene.cap(mount))
-        return lines(stride, super().working(ctx))
+        return lines(stride, runners.explained(ctx), super().working(ctx))
+
+    def to_mention(self, ctx: Context[Footrace]) -> Mentions:
+        """A hit is news to its target alone, who may have rolled already."""
+        scene, asked = ctx.scene, super().to_mention(ctx)
+        hits = scene.orders.hits if scene.stage == "run" and not scene.over else {}
+        struck = [call for call in scene.owed(ctx.party) if call.roller in hits]
+        if not (users := ctx.users(ctx.party.get(call.roller).player for call in struck)):
+            return asked
+        for key in [key for key in asked if key.startswith("roll")]:
+            asked[key] = [user for user in asked[key][0] if user not in users], asked[key][1]
+        key = f"hit {scene.phase} {sum(n for who, n in hits.items() if ctx.party.find(who))}"
+        return asked | {key: (users, "a missile hit. Roll, and save or cover half.")}
 
     def buttons(self, ctx: Context[Footrace]) -> Row:
         if ctx.scene.stage != "attacks":
@@ -114,8 +125,7 @@ def _rule(ctx: Context[Footrace]) -> Markdown:
         )
     if scene.stage == "break":
         return md("-# Whoever was hit must save to get away. One footrace roll is the gap.")
-    untouched = scene.beat == 1 and not (scene.round.rolls or scene.stunts)
-    return lines(md(_PRIMER) if untouched else None, _hazard(scene), wounds.everyone(ctx))
+    return lines(_hazard(scene), wounds.everyone(ctx))
 
 
 def _wind(scene: Footrace, runner: Runner) -> str:

@@ -14,6 +14,7 @@ from bot.rules.scenes.chase.overland import (
     DECLINE,
     HIDE,
     LEG,
+    RUN_ON,
     CutLoose,
     Overland,
     WaitForRoll,
@@ -21,7 +22,7 @@ from bot.rules.scenes.chase.overland import (
 )
 from bot.rules.scenes.chase.track import Runner
 from bot.rules.typed.names import listed
-from bot.ui.card import Block, Button, Card, Form, Row, Tone
+from bot.ui.card import Block, Button, Card, Form, Row, Tone, say
 from bot.ui.cards import rolling
 from bot.ui.cards.narration import a_few
 from bot.ui.cards.pieces import percent, small
@@ -30,10 +31,10 @@ from bot.ui.text import Markdown, counted, dotted, lines, md, plain
 from cogs.chase import asking
 from cogs.chase.estimates import about, by_plan, estimated
 from cogs.chase.picture import Token
-from cogs.chase.race import RaceView
+from cogs.chase.race import EXPLAIN, RaceView
 from cogs.chase.wording import CHOICES
 
-EXPLAIN = "explain"
+_EXPLAIN, _CUT = "explain", "cut"
 
 _RULES = {
     PRESS_ON: "The party covers d20 {worst}",
@@ -55,6 +56,9 @@ _TWO_ROLLS = {
     "house": "-# Two rolls, for the day and the night. Only the second can exhaust.",
     "standard": "-# Two rolls, for the day and the night.",
 }
+_CUTTING = "The party rolls with its worst Constitution. Propose to go on without the slowest?"
+_PLAIN = (PRESS_ON, RUN_ON, ROUND)
+_FAR = 10**9  # shelter is counted in legs, so the picture can only point to it
 _WORTH_TELLING = 0.02
 
 
@@ -76,20 +80,22 @@ class OverlandView(RaceView[Overland]):
             Token("The party", first.at, first.came, "party"),
         ]
 
-    def to_shelter(self, scene: Overland, field: Field) -> tuple[int | None, str] | None:
+    def to_shelter(self, scene: Overland, field: Field) -> tuple[int, str] | None:
         legs = scene.course.shelter
-        return None if legs is None else (None, counted(legs - field.travelled, scene.leg))
+        return None if legs is None else (_FAR, counted(legs - field.travelled, scene.leg))
 
     def runners(self, ctx: Context[Overland], field: Field) -> Sequence[Block]:
         scene, party = ctx.scene, ctx.party
         voting = bool(scene.open_polls(party))  # and then each choice is marked instead
         warning = None if voting else _warning(scene, field)
-        blocks: list[Block] = [lines(warning, _state(scene, field))]
+        blocks: list[Block] = [lines(warning, _weariness(scene, field), _state(scene, field))]
         # Whether someone stays behind comes first, as it changes the leg's odds.
         for poll in scene.open_polls(party)[:1]:
             odds = _odds(ctx, poll, with_secrets=False) if scene.settings.odds_are_public else {}
             text = lines(_question(ctx, field, poll, odds), asking.ballots(scene, poll))
-            blocks += [text, asking.vote_buttons(ctx, poll)]
+            votes = dict(zip(poll.options, asking.vote_buttons(ctx, poll), strict=True))
+            usual = [votes.pop(choice, None) for choice in _PLAIN]
+            blocks += [text, usual, list(votes.values())]
         if choosing := scene.choosing(party):
             blocks.append(md("**{name}** stays behind. How?", name=choosing[0].name))
         calls = scene.calls(party)
@@ -99,8 +105,7 @@ class OverlandView(RaceView[Overland]):
             md(_TWO_ROLLS[scene.settings.stamina]) if len(calls) > 1 else None,
             *(rolling.line(scene, call) for call in calls),
         )
-        cuts = [(runner.name, CutLoose(character=runner.id)) for runner in slowest(field.party)]
-        return [*blocks, rolls, ctx.menu("Cut loose the slowest…", ctx.any_gm, cuts)]
+        return [*blocks, rolls]
 
     def hidden_odds(self, ctx: Context[Overland]) -> Markdown | None:
         polls = ctx.scene.open_polls(ctx.party)
@@ -111,11 +116,22 @@ class OverlandView(RaceView[Overland]):
         return lines(*each, _key(ctx.scene, odds, tiring=False))
 
     def buttons(self, ctx: Context[Overland]) -> Row:
-        voting = any(poll.number == LEG for poll in ctx.scene.open_polls(ctx.party))
-        return [*super().buttons(ctx), Button("Explain", ctx.ask(EXPLAIN)) if voting else None]
+        cut = Button("Cut loose", ctx.ask(_CUT)) if _cuts(ctx, ctx.any_gm) else None
+        return [*super().buttons(ctx), cut]
+
+    def working_label(self, ctx: Context[Overland]) -> str | None:
+        return EXPLAIN if _voting(ctx) else super().working_label(ctx)
+
+    def working(self, ctx: Context[Overland]) -> Markdown:
+        rules = _explained(ctx.scene, Field(ctx.scene, ctx.party)) if _voting(ctx) else None
+        return lines(rules, super().working(ctx))
 
     def ask(self, ctx: Context[Overland], actor: Actor, values: Mapping[str, str]) -> Form | Card:
-        if values.get("for") != EXPLAIN:
+        if values.get("for") == _CUT:
+            ctx.scene.must_take_part(ctx.party, actor)
+            ctx.scene.require(bool(cuts := _cuts(ctx, actor)))
+            return say(md(_CUTTING), *cuts)
+        if values.get("for") != _EXPLAIN:  # which older cards still ask for
             return super().ask(ctx, actor, values)
         return Card([_explained(ctx.scene, Field(ctx.scene, ctx.party))], Tone.QUIET)
 
@@ -127,6 +143,16 @@ class OverlandView(RaceView[Overland]):
             yield f"{runner.name}: left behind", CutLoose(character=runner.id)
 
 
+def _voting(ctx: Context[Overland]) -> bool:
+    polls = [] if ctx.scene.over else ctx.scene.open_polls(ctx.party)
+    return any(poll.number == LEG for poll in polls)
+
+
+def _cuts(ctx: Context[Overland], actor: Actor) -> list[Button]:
+    slow = slowest(Field(ctx.scene, ctx.party).party)
+    return ctx.buttons(actor, ((f"Leave {r.name}", CutLoose(character=r.id)) for r in slow))
+
+
 def _question(
     ctx: Context[Overland], field: Field, poll: Poll, odds: Mapping[str, str]
 ) -> Markdown:
@@ -135,19 +161,20 @@ def _question(
         leaver = ctx.party.get(poll.number)
         line = "**{name}**, will you stay behind?" if leaver.player else "Leave **{name}** behind?"
         asked = md(line + " The rest would use the next-worst Constitution.", name=leaver.name)
-        return lines(
-            asked,
-            *(md("-# **{c}:** {odds} to get your way", c=CHOICES[c], odds=odds[c]) for c in odds),
-        )
+        aims = {AGREE: "that the rest get away", DECLINE: "that all get away"}
+        aims = aims if scene.fleeing else dict.fromkeys(aims, "to make the catch")
+        each = (md("-# **{c}:** {n} {aim}", c=CHOICES[c], n=odds[c], aim=aims[c]) for c in odds)
+        return lines(asked, *each)
     tiring = [plan for plan in scene.party_plans if _at_risk(scene, field, plan)]
-    told = []
+    alike: dict[str, list[str]] = {}
     for plan in scene.party_plans:
         facts = dotted(odds.get(plan), "💨" if plan in tiring else None)
         if facts:  # or else its button says as much
-            told.append(md("**{choice}** · {facts}", choice=CHOICES[plan], facts=facts))
+            alike.setdefault(facts, []).append(CHOICES[plan])
+    told = (md("**{plans}** · {facts}", plans=", ".join(p), facts=f) for f, p in alike.items())
     last = md("-# **Run on** repeats **{last}**.", last=CHOICES[scene.last_plan])
     key = _key(scene, odds, tiring=bool(tiring))
-    return lines(*told, key, None if scene.last_plan == PRESS_ON else last)
+    return lines(key, *told, None if scene.last_plan == PRESS_ON else last)
 
 
 def _key(scene: Overland, odds: Mapping[str, str], *, tiring: bool) -> Markdown | None:
@@ -173,8 +200,8 @@ def _explained(scene: Overland, field: Field) -> Markdown:
         more = [r for r in _at_risk(scene, field, plan) if not scene.at_risk(r, PRESS_ON)]
         whom = "everyone" if more == running else a_few([runner.name for runner in more])
         rule += f". It may exhaust {whom}." if more else "."
-        told.append(md("- **{choice}:** {rule}", choice=CHOICES[plan], rule=rule))
-    line = "- **Run on:** I repeat **{last}** until something happens."
+        told.append(md("**{choice}:** {rule}", choice=CHOICES[plan], rule=rule))
+    line = "**Run on:** I repeat **{last}** until something happens."
     told.append(md(line, last=CHOICES[scene.last_plan]))
     unknown = ", and meet no more obstacles" if scene.script.route else ""
     assumed = md(_ODDS, unknown=unknown) if scene.settings.odds_are_public else None
@@ -227,8 +254,32 @@ def _warning(scene: Overland, field: Field) -> Markdown | None:
     return md("💨 {names} must save against exhaustion ({saves}).", names=names, saves=saves)
 
 
+def _weariness(scene: Overland, field: Field) -> Markdown | None:
+    """Say whose exhaustion the whole party rolls at, and what would ease it."""
+    running = [runner for runner in field.party if runner.running]
+    if not (level := max((runner.stamina.exhaustion for runner in running), default=0)):
+        return None
+    worst = [runner for runner in running if runner.stamina.exhaustion == level]
+    roll = march.side_roll(field, running)
+    flat = sum(bonus.flat for bonus in roll.bonuses if bonus.source.key == "exhaustion")
+    rest = march.rest_after(scene.leg, REST if scene.leg == "hour" else PRESS_ON) or "short"
+    if all(runner.stamina.fed().rested(rest).exhaustion < level for runner in worst):
+        cure = "**Rest** would ease it." if scene.leg == "hour" else "A night's sleep eases it."
+    else:
+        cure = "An hour's rest will not ease it." if scene.leg == "hour" else ""
+    return md(
+        "💨 **The party rolls {how}**: {who} {has} exhaustion {level}. " + cure,
+        how=f"at {signed(flat)}" if flat else "with disadvantage",
+        who="everyone" if len(worst) == len(running) > 1 else a_few([r.name for r in worst]),
+        has="have" if 1 < len(worst) < len(running) else "has",
+        level=level,
+    )
+
+
 def _state(scene: Overland, field: Field) -> Markdown:
-    tired = (runner for runner in (*field.party, *field.foes) if runner.stamina.exhaustion)
+    worst = max((r.stamina.exhaustion for r in field.party if r.running), default=0)
+    others = (r for r in field.party if not r.running or r.stamina.exhaustion < worst)
+    tired = (runner for runner in (*others, *field.foes) if runner.stamina.exhaustion)
     told = {
         "Exhaustion": ", ".join(f"{r.name} {r.stamina.exhaustion}" for r in tired),
         "Carried" if scene.fleeing else "Unable to run": listed(

@@ -4,7 +4,7 @@ import io
 import random
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Literal
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from PIL import Image, ImageDraw, ImageFont
 
 # Sized so that the lettering can still be read when a phone shrinks it to 330 points.
-_WIDTH, _EDGE, _SKY, _LANE, _FOOT, _NOSE = 900, 16, 112, 58, 62, 18
-_LETTERS, _LONGEST, _CROWD = 34, 13, 8
+_WIDTH, _EDGE, _SKY, _LANE, _FOOT, _NOSE = 900, 16, 112, 58, 50, 18
+_LETTERS, _LONGEST, _CROWD, _ABREAST = 34, 13, 8, 22
 _INK, _SHADE, _GOAL, _WARNING = "#ffffff", "#14161a", "#5be08e", "#ffc233"
 _COLOURS = {"party": "#3f5bf0", "out": "#6b7280", "foes": "#d6332f"}
 _NOT_IN_THE_FONT = re.compile(
@@ -67,15 +67,12 @@ class Track:
 def draw(track: Track) -> bytes:
     from PIL import Image, ImageDraw  # megabytes that only a race needs
 
-    labels = [
-        _label(token, n, crowded=len(track.tokens) > _CROWD)
-        for n, token in enumerate(track.tokens, 1)
-    ]
-    widths = [_font().getlength(label) + 22 + _NOSE for label in labels]
+    track = replace(track, tokens=_abreast(track.tokens))
+    widths = [_font().getlength(token.label) + 22 + _NOSE for token in track.tokens]
     x = _scale(track, widths)
     spans = [(x(t.at) - width, x(t.at)) for t, width in zip(track.tokens, widths, strict=True)]
     lanes = _lanes(spans)
-    bottom = _SKY + _LANE * max(2, max(lanes) + 1) + 16
+    bottom = _SKY + _LANE * (max(lanes) + 1) + 16
     scenery = _SCENERY[track.terrain]
     image = Image.new("RGB", (_WIDTH, bottom + _FOOT), scenery.ground)
     image.paste(_backdrop(scenery))
@@ -87,11 +84,25 @@ def draw(track: Track) -> bytes:
     middles = [_SKY + 8 + _LANE * (lane + 0.5) for lane in lanes]
     for token, (left, _), y in zip(track.tokens, spans, middles, strict=True):
         _trail(pen, left, y, x(token.at) - x(token.at - token.came))
-    for token, label, span, y in zip(track.tokens, labels, spans, middles, strict=True):
-        _token(pen, span, y, label, token.side)
+    for token, span, y in zip(track.tokens, spans, middles, strict=True):
+        _token(pen, span, y, token.label, token.side)
     _gap(pen, x(track.gap[0]), x(track.gap[1]), bottom, track.gap[2])
     image.save(file := io.BytesIO(), "PNG", compress_level=1)
     return file.getvalue()
+
+
+def _abreast(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    """Label the tokens. A party that is all level shares a few, to keep the picture low."""
+    level = len({(t.at, t.came, t.side) for t in tokens if t.side != "foes"}) == 1
+    shown: list[Token] = []
+    for n, token in enumerate(tokens, 1):
+        label = _label(token, n, crowded=len(tokens) > _CROWD)
+        beside = level and shown and "foes" not in (token.side, shown[-1].side)
+        if beside and len(both := f"{shown[-1].label}, {label}") <= _ABREAST:
+            label = both
+            shown.pop()
+        shown.append(replace(token, label=label))
+    return tuple(shown)
 
 
 def _label(token: Token, number: int, *, crowded: bool) -> str:
@@ -108,10 +119,12 @@ def _scale(track: Track, widths: list[float]) -> Callable[[int], float]:
     places = [token.at for token in track.tokens]
     start, end = min(places), max(places)
     # A goal that is far ahead would squash the runners together, so it is only pointed to.
-    horizon = end + 2 * max(end - start, 20)
+    horizon = end + max(end - start, 40)
     goals = [at for at in (track.escape, track.shelter) if at is not None and at <= horizon]
-    left, right = _EDGE + 30 + max(widths), _WIDTH - (110 if track.obstacle else 70)
     span = max([end, start + 1, *goals]) - start
+    # A token that is further on has some of the track behind it for its tail.
+    tails = (w - _WIDTH / 3 * (at - start) / span for at, w in zip(places, widths, strict=True))
+    left, right = _EDGE + 30 + max(tails), _WIDTH - (110 if track.obstacle else 70)
     return lambda at: left + (at - start) * (right - left) / span
 
 
@@ -168,10 +181,13 @@ def _barrier(pen: "ImageDraw.ImageDraw", x: float, bottom: int) -> None:
 
 
 def _gap(pen: "ImageDraw.ImageDraw", behind: float, ahead: float, top: int, label: str) -> None:
-    pen.line((behind, top + 12, ahead, top + 12), _INK, 4)
+    pen.line((behind, top + 24, ahead, top + 24), _INK, 4)
     for edge in (behind, ahead):
-        pen.line((edge, top - 6, edge, top + 20), _INK, 4)
-    _sign(pen, (behind + ahead) / 2, top + 40, f"gap {label}", _INK)
+        pen.line((edge, top - 6, edge, top + 36), _INK, 4)
+    # The label goes on the line if it fits, and otherwise beside it.
+    half = _font().getlength(text := f"gap {label}") / 2 + 16
+    beside = ahead + half if ahead + 2 * half < _WIDTH else behind - half
+    _sign(pen, (behind + ahead) / 2 if ahead - behind > 2 * half else beside, top + 24, text, _INK)
 
 
 def _sign(pen: "ImageDraw.ImageDraw", x: float, y: float, text: str, colour: str) -> None:

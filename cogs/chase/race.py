@@ -31,6 +31,7 @@ from cogs.chase.wording import CHOICES, FOE_PLANS, distance
 R = TypeVar("R", bound=Race)
 
 GAP, MOVE = "gap", "move"
+EXPLAIN = "Explain"
 
 _FOR_THE_GM = {"undecided": "call the chase.", "attacks": "did the opportunity attacks hit?"}
 _CALLS = {"escaped": "Quarry escapes", "caught": "Quarry is caught", "overland": "Go overland"}
@@ -60,7 +61,7 @@ class RaceView(ChaseView[R]):
     def tokens(self, field: Field) -> list[Token]:
         return runners.tokens(field)
 
-    def to_shelter(self, scene: R, field: Field) -> tuple[int | None, str] | None:
+    def to_shelter(self, scene: R, field: Field) -> tuple[int, str] | None:
         """Give where any shelter is on the track, and how far off."""
         at = scene.course.shelter_at
         return None if at is None else (at, f"{at - field.rear} ft")
@@ -92,12 +93,12 @@ class RaceView(ChaseView[R]):
         if not field.party or scene.stage in ("attacks", "break", "choose"):
             asked = self.runners(ctx, field) if field.party else []
             return [lines(self.lately(scene), result.fates(scene)), *asked]
-        standing = lines(self._standing(ctx, field), _warning(field))
-        top: list[Block] = [self._picture(scene, field), standing]
         past = lines(small(self.lately(scene)), result.fates(scene))
+        standing = lines(self._standing(ctx, field), past, _warning(field))
+        top: list[Block] = [standing, self._picture(scene, field)]
         if scene.stage == "undecided":
-            return [*top, past, md("⚖️ Still undecided, so the GM calls it.")]
-        now = lines(past, obstacles.in_the_way(scene), stunts.recent(scene))
+            return [*top, md("⚖️ Still undecided, so the GM calls it.")]
+        now = lines(obstacles.in_the_way(scene), stunts.recent(scene))
         return [*top, now, *self.runners(ctx, field)]
 
     def buttons(self, ctx: Context[R]) -> Row:
@@ -105,18 +106,20 @@ class RaceView(ChaseView[R]):
         if scene.stage == "undecided":
             return [Button(_CALLS[r], ctx.play(CallIt(result=r)), "primary") for r in scene.rulings]
         can_go_round = not isinstance(scene, Overland) and scene.could_go_round(ctx.party)
+        can_stop = any(STOP in can for can in scene.choices(ctx.party).values())
         return [
             *super().buttons(ctx),
             Button("Go round", ctx.play(GoRound())) if can_go_round else None,
             ctx.button(ctx.any_gm, "Run on", RunOn(), "success"),
+            Button(CHOICES[STOP], ctx.ask(STOP)) if can_stop else None,
         ]
 
     def footer(self, ctx: Context[R]) -> Row:
-        scene = ctx.scene
-        can_stop = not scene.over and any(STOP in can for can in scene.choices(ctx.party).values())
         # A race has too many buttons as it is, and any of them offers a newcomer the form to join.
-        usual = (button for button in super().footer(ctx) if button and button.label != "Join")
-        return [Button(CHOICES[STOP], ctx.ask(STOP)) if can_stop else None, *usual]
+        return [button for button in super().footer(ctx) if button and button.label != "Join"]
+
+    def working_label(self, ctx: Context[R]) -> str | None:
+        return super().working_label(ctx) or (None if ctx.scene.over else EXPLAIN)
 
     def questions(self, ctx: Context[R]) -> Sequence[Block]:
         scene = ctx.scene
@@ -125,13 +128,9 @@ class RaceView(ChaseView[R]):
 
     def to_mention(self, ctx: Context[R]) -> Mentions:
         scene = ctx.scene
-        wave = (
-            sum(scene.orders.hits.values()),
-            scene.orders.distraction,
-            len(scene.fates),
-            bool(scene.obstacle),
-        )
-        asked = asking.to_mention(ctx, wave)
+        wave = scene.orders.distraction, len(scene.fates), bool(scene.obstacle)
+        # The 0 keeps the keys of mentions that are already posted.
+        asked = asking.to_mention(ctx, (0, *wave))
         if not scene.over and scene.stage in _FOR_THE_GM:
             asked[scene.stage] = list(ctx.gms), _FOR_THE_GM[scene.stage]
         return asked
@@ -216,7 +215,7 @@ class RaceView(ChaseView[R]):
             terrain=scene.situation.terrain,
             gap=(field.lead, field.lead + field.gap, gap),
             escape=field.lead + scene.escape_at if scene.escape_at else None,
-            shelter=shelter and shelter[0],
+            shelter=shelter[0] if shelter else None,
             obstacle=scene.obstacle is not None and scene.stage == "run",
         )
         party = "; ".join(

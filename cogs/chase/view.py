@@ -24,6 +24,7 @@ C = TypeVar("C", bound=Chase)
 
 _CARRY, _OBSTACLE, _ROLLS = "carry", "obstacle", "rolls"
 _MOST_MENUS = 3
+_MOST_IN_A_ROW = 5
 
 
 class ChaseView(SceneView[C]):
@@ -60,10 +61,13 @@ class ChaseView(SceneView[C]):
 
     def footer(self, ctx: Context[C]) -> Row:
         """The working of past rolls is one private press away, even once the chase is over."""
+        label = self.working_label(ctx)
+        address = Address.to(Route.ASK, scene=ctx.scene_id, **{"for": _ROLLS})
+        return [Button(label, address) if label else None, *ctx.footer]
+
+    def working_label(self, ctx: Context[C]) -> str | None:
         scene = ctx.scene
-        rolled = scene.last_rolls or scene.round.rolls or scene.stunts
-        rolls = Button("Rolls", Address.to(Route.ASK, scene=ctx.scene_id, **{"for": _ROLLS}))
-        return [rolls if rolled else None, *ctx.footer]
+        return "Rolls" if scene.last_rolls or scene.round.rolls or scene.stunts else None
 
     def questions(self, ctx: Context[C]) -> Sequence[Block]:
         """Ask what is for one person to answer. Some of it can outlast the chase."""
@@ -104,7 +108,7 @@ class ChaseView(SceneView[C]):
             lines(result.title_of(scene, self.title(scene)), opening),
             *self.body(ctx),
             lines(left_out(ctx), assumed, None if marked else still_owing(asked)),
-            self.buttons(ctx),
+            *_in_rows(self.buttons(ctx)),
             *one_at_a_time(ctx, asking.each_choice(ctx)),
             *rolling.questions(ctx),
             *self.questions(ctx),
@@ -166,7 +170,7 @@ class ChaseView(SceneView[C]):
         if asked == foes.HP:
             return foes.hp_form(ctx, actor)
         if asked == _ROLLS:
-            return Card([self.working(ctx)], Tone.QUIET)
+            return Card([self.working(ctx) or md("Nothing has been rolled yet.")], Tone.QUIET)
         return roll_forms.ask(ctx, actor, values, self.labels_now(ctx))
 
     def labels_now(self, ctx: Context[C]) -> rolling.Labels:
@@ -184,13 +188,20 @@ class ChaseView(SceneView[C]):
             for title, rolls in sections.items()
             if rolls
         )
-        return lines(*told) or md("Nothing has been rolled yet.")
+        return lines(*told)
 
     def recap(self, ctx: Context[C]) -> Recap | None:
         return result.recap(ctx.scene)
 
     def recount(self, event: Event) -> Markdown | None:
         return stunts.told(event) if isinstance(event, Stunt) else wording.recount(event)
+
+
+def _in_rows(row: Row) -> list[Row]:
+    """Halve a row that is too long. Five and one would take three lines of a phone."""
+    buttons = list(filter(None, row))
+    half = len(buttons) // 2
+    return [buttons[:half], buttons[half:]] if len(buttons) > _MOST_IN_A_ROW else [buttons]
 
 
 def _with_hp(foe: Foe) -> str:

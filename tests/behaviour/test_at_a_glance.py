@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import messages, sample
 from tests.behaviour.test_chases import F, P, start
 from tests.behaviour.test_stunts import do
 
@@ -19,8 +20,50 @@ async def run(game, text, **options):
 
 async def test_runners_who_fare_alike_share_a_line(runners):
     await start(runners, "footrace")
-    assert "⏳ **Aldric**, **Brenna**, **Corin**, **Della**, **Esk**\n" in runners.card.text
+    assert runners.card.text.endswith("⏳ **Aldric**, **Brenna**, **Corin**, **Della**, **Esk**")
     assert "You escape once all of you are 90 ft ahead." in runners.card.text
+
+
+async def test_a_races_buttons_come_in_rows_of_three_and_its_rules_are_private(runners):
+    await run(runners, "foes: a wolf\n1. A wall | Athletics 10 | 10 ft | round 5 ft")
+    rows = [c["components"] for c in messages.walk(runners.card.components) if c["type"] == 1]
+    assert list(map(len, rows)) == [3, 3, 3]
+    explained = (await runners.esk.press("Explain")).private
+    for told in ("speed 40 ft", "**Run on** plays for you"):
+        assert (told in explained, told in runners.card.text) == (True, False)
+
+
+async def test_a_hit_shows_its_save_at_once_and_calls_only_its_target(runners, dice):
+    await start(runners, "footrace", gap=80)
+    await runners.behind_the_screen("Missile hit")
+    await runners.gm.submit(character="Esk", damage="3")
+    assert "Constitution save 65%, or half distance" in runners.card.text
+    assert runners.pings[1:] == [["esk"]]
+    await runners.behind_the_screen("Missile hit")
+    await runners.gm.submit(character="The goblins", damage="1")
+    dice.load(10, F)
+    await runners.esk.press("Roll")
+    assert "Constitution save 4 ✗, so half distance" in runners.card.text
+    assert len(runners.pings) == 2
+
+
+@pytest.mark.parametrize(
+    ("edition", "leg", "how", "cure"),
+    [
+        ("2014", "day", "with disadvantage", "A night's sleep eases it."),
+        ("2024", "hour", "at −2", "An hour's rest will not ease it."),
+    ],
+)
+async def test_a_march_says_whose_exhaustion_slows_it(game, edition, leg, how, cure):
+    await game.campaign(sample.SHEETS, edition=edition)
+    await game.gm.type("party edit", character="Corin", exhaustion=1)
+    await start(game, "overland", leg=leg)
+    assert f"**The party rolls {how}**: Corin has exhaustion 1. {cure}" in game.card.text
+
+
+async def test_choices_with_the_same_odds_share_a_line(runners):
+    await start(runners, "overland", leg="day", gap=900, shelter=1)
+    assert "**March, Cover the tracks** · over 98%\n" in runners.card.text
 
 
 async def test_a_stunt_adds_one_menu_and_says_that_the_roll_is_still_owed(runners):
@@ -87,7 +130,8 @@ async def test_a_hindrance_passes_over_foes_who_are_held_back_already(runners, d
 async def test_dash_and_roll_is_one_press(runners, dice):
     await run(runners, "kind: dash\n1. Gas | Con save 10 | 5 ft, poisoned", who="Aldric, Esk")
     assert "Failing costs 5 ft and leaves you poisoned." in runners.card.text
-    assert "5 free Dashes" in runners.card.text
+    assert "⏳ **Aldric**, **Esk** · 🚧 65%" in runners.card.text
+    assert "Free Dashes left: Aldric 5, Esk 5" in (await runners.esk.press("Explain")).private
     dice.load(P, P)
     await runners.esk.press("Dash and roll")
     assert "🎲 **Esk** · Dash · 🚧 21 ✓\n" in runners.card.text  # Constitution +2

@@ -236,7 +236,7 @@ async def test_a_footrace_shows_its_track_in_a_picture_and_in_words(runners, dic
     assert len(card.stored.attachments) == 1
     assert "**Gap: 30 ft.** Corin is nearest to being caught." in card.text
     assert "You escape once all of you are 60 ft ahead, or at shelter, 262 ft on." in card.text
-    assert "**Della** · 39 ft ahead" in card.text
+    assert "**Corin** 30, **Della** 39 ft ahead" in card.text
     await runners.behind_the_screen("Change the chase", "Call it: the quarry gets away")
     assert (runners.card.pictures, runners.card.stored.attachments) == ([], [])
 
@@ -367,7 +367,9 @@ async def test_a_dash_chase(runners, dice):
 async def test_an_overland_chase_with_someone_cut_loose(runners, dice):
     await start(runners, "overland", who="Aldric, Corin", gap=5)
     assert len(re.findall(r"\*\* · \d+% · ⚠️ \d+%", runners.card.text)) == 4
-    await runners.aldric.choose("Cut loose", "Corin")
+    await runners.aldric.press("Cut loose")
+    await runners.aldric.press("Leave Corin")
+    assert re.search(r"Agree:\*\* .*% that the rest get away", runners.card.text)
     assert "only for Corin" in (await runners.aldric.press("Agree")).private
     await runners.corin.press("Agree")
     await runners.corin.press("Hide")
@@ -505,8 +507,8 @@ async def test_what_hinders_a_runner_is_named(runners, dice):
     await runners.behind_the_screen("Roll for everyone left")
     await start(runners, "footrace", "an ogre", gap=200, escape_at=0)
     await runners.esk.press("Roll")
-    assert "**Della** · frightened of the ogre" in runners.card.text
-    assert "Disadvantage (frightened of the ogre): Aldric, Brenna, Corin and" in runners.card.text
+    assert runners.card.text.count("frightened of the ogre") == 1
+    assert "Disadvantage (frightened of the ogre): everyone" in runners.card.text
     assert "disadvantage: frightened of the ogre" in await rolls(runners)
 
 

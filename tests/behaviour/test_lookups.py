@@ -69,7 +69,7 @@ async def test_a_campaigns_own_creature_is_the_gms_and_plays_like_any_other(part
     await party.gm.type("morale fear", foes="mire hag")
     assert "Mire Hag (CR above their level), DC 12" in party.card.text
     await party.gm.type("chase footrace", foes="2 mire hags")
-    assert "speed 45 ft" in party.card.text
+    assert "speed 45 ft" in (await party.gm.press("Explain")).private
 
     elsewhere = party.elsewhere(party.guild.create_text_channel("other"))
     await elsewhere.gm.type("campaign start", name="Another")

@@ -60,6 +60,15 @@ def test_every_twist_is_a_sentence():
         assert re.fullmatch(r"[A-Z][^{}]*\.", told)
 
 
+def test_a_party_that_is_all_level_shares_its_lanes():
+    def height(apart):
+        party = (Token(name, 40 + n * apart, 0, "party") for n, name in enumerate("ABCDE"))
+        track = Track((Token("Orc", 0, 0, "foes"), *party), None, (0, 40, ""), None, None, False)
+        return Image.open(io.BytesIO(picture.draw(track))).height
+
+    assert height(apart=0) < height(apart=1)
+
+
 def test_the_track_puts_each_token_at_its_distance():
     tokens = (Token("Orc", 0, 0, "foes"), Token("Ann", 20, 0, "out"), Token("Bo", 80, 0, "party"))
     track = Track(tokens, None, (0, 20, "20 ft"), escape=100, shelter=None, obstacle=False)

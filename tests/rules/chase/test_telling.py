@@ -43,7 +43,8 @@ def test_the_card_warns_of_each_march_by_itself():
     play = marchers(7)
     assert day in explained(play)
     assert "no sleep. It may exhaust B." in explained(play)
-    assert card(play).count("💨") == 5  # the four choices that march, and the key
+    assert "**March, Force the pace, Cover the tracks, March all night** · " in card(play)
+    assert card(play).count("💨") == 2  # that line, and the key
     play.decide("night")
     assert (day in card(play), night in card(play)) == (False, True)
 
