@@ -1,5 +1,7 @@
 """Cards that must read quickly on a phone, and presses that must lead somewhere."""
 
+import re
+
 import pytest
 
 from tests import messages, sample
@@ -144,6 +146,15 @@ async def test_the_story_names_the_obstacle_that_led_to_a_catch(runners, dice):
     story = runners.card.text
     assert "\n*A grate.* It held **Esk** up a moment too long.\n" in story
     assert story.count("A grate") == 1
+
+
+async def test_the_story_says_who_went_down(runners, dice):
+    await run(runners, "foes: a wolf\n1. A pit | Athletics 15 | 20d6", who="Esk")
+    dice.load(F, 10)
+    await runners.esk.press("Roll")
+    assert re.search(
+        r"^\*\*Esk\*\* (went down|could take no more)", runners.card.text, re.MULTILINE
+    )
 
 
 async def test_the_story_of_a_march_tells_of_covered_tracks(runners, dice):

@@ -46,6 +46,7 @@ class Highlights(Value):
     costs: tuple[Happened, ...] = ()  # the party's dearest meetings with obstacles
     closest: Happened | None = None  # how near the sides came, and who was nearest
     gambit: Happened | None = None  # the latest that came off, overland
+    fell: tuple[Happened, ...] = ()
 
     def noting(self, events: Iterable[Happened]) -> Self:
         events = [event for event in events if not event.foe]
@@ -54,6 +55,7 @@ class Highlights(Value):
         gambits = [self.gambit, *(e for e in events if e.what is Twist.GAMBIT and e.amount)]
         return self.but(
             gambit=gambits[-1],
+            fell=[*self.fell, *(e for e in events if e.what is Twist.FELL)][-_COSTS_KEPT:],
             costs=sorted(costs, key=_weight, reverse=True)[:_COSTS_KEPT],
             closest=min(calls, key=lambda call: call.amount, default=None),
         )
@@ -154,6 +156,8 @@ def _highlights(scene: Chase, scale: str) -> Iterator[Part]:
         yield Part(
             "fact.obstacle", list(dict.fromkeys(cost.name for cost in dearest)), events=dearest
         )
+    if fell := scene.highlights.fell:
+        yield Part("fact.fell", list(dict.fromkeys(event.name for event in fell)), events=fell)
     closest, escaped = scene.highlights.closest, scene.ending and scene.ending.result == "escaped"
     if closest and escaped and closest.amount <= _NEARLY[scene.unit]:
         pool = "fact.nearly_caught" if scene.fleeing else "fact.nearly_had_them"
