@@ -174,7 +174,7 @@ def _question(
     told = (md("**{plans}** · {facts}", plans=", ".join(p), facts=f) for f, p in alike.items())
     last = md("-# **Run on** repeats **{last}**.", last=CHOICES[scene.last_plan])
     key = _key(scene, odds, tiring=bool(tiring))
-    return lines(key, *told, None if scene.last_plan == PRESS_ON else last)
+    return lines(*told, key, None if scene.last_plan == PRESS_ON else last)
 
 
 def _key(scene: Overland, odds: Mapping[str, str], *, tiring: bool) -> Markdown | None:
