@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bot.rules.creatures.roster import Foe, Group
 from bot.rules.scenes.actor import Actor
-from bot.rules.scenes.chase.fates import CallIt, DropFoe
+from bot.rules.scenes.chase.fates import CallIt, CheckMorale, DropFoe, morale_due
 from bot.rules.scenes.chase.obstacles import PutObstacle
 from bot.rules.scenes.chase.scene import Chase
 from bot.rules.scenes.chase.stunts import Stunt
@@ -140,10 +140,12 @@ class ChaseView(SceneView[C]):
         ]
         rulings = [(f"Call it: {wording.RULINGS[r]}", CallIt(result=r)) for r in scene.rulings]
         # The rules empty whichever of these do not apply now.
+        shaken = foes.shaken(morale_due(scene))
         return [
-            lines(md("**DCs:** {named}", named=named) if named else None, odds, *ahead),
+            lines(md("**DCs:** {named}", named=named) if named else None, odds, *ahead, shaken),
             asking.for_everyone(ctx),
             [
+                ctx.button(gm, "Check morale", CheckMorale(), "primary"),
                 *rolling.controls(ctx, gm),
                 put,
                 stunts.for_the_foes(ctx),

@@ -288,6 +288,30 @@ async def test_the_box_for_hit_points_works_in_a_chase(table, kind):
     assert (await table.scene()).ending.result == ("caught" if kind == "pursuit" else "escaped")
 
 
+@pytest.mark.parametrize("kind", ["evasion", "footrace", "overland"])
+async def test_pursuers_who_lose_one_of_their_own_may_give_up(table, dice, kind):
+    await table.gm.type(f"chase {kind}", foes="3 goblins, 2 wolves")
+    assert "Morale" not in (await table.gm.press("GM")).private
+    dropped = await table.gm.choose("Drop a foe", "Goblin 1")
+    assert "**Morale may break:** the first of them has fallen." in dropped.private
+    dice.load(6, 6, 1, 1)
+    checked = (await table.gm.press("Check morale")).private
+    assert "Goblins ×2 gave up (12 on 2d6" in checked
+    assert "Wolves ×2 kept going (2 on 2d6" in checked
+    assert "Morale may" not in checked
+    await table.gm.press("Foes' HP")
+    assert "alone and bloodied" in (await table.gm.submit(changes="wolf 1 0, wolf 2 5")).private
+    dice.load(6, 6)
+    await table.gm.press("Check morale")
+    ending = (await table.scene()).ending
+    assert (ending.result, ending.why) == ("escaped", "gave_up")
+
+
+async def test_a_quarry_is_not_offered_a_check_of_morale(table):
+    await table.gm.type("chase pursuit", foes="3 goblins")
+    assert "Morale" not in (await table.behind_the_screen("Drop a foe", "Goblin 1")).private
+
+
 async def test_a_foe_at_0_runs_on_until_a_gm_without_figures_drops_it(table, dice):
     await table.gm.type("chase footrace", foes="2 goblins")
     await hit(table, dice, "goblin 2", 12)

@@ -5,12 +5,14 @@ from copy import copy
 from functools import partial
 from itertools import product
 from statistics import mean
+from unittest.mock import patch
+
+import numpy as np
 
 from bot.rules.scenes.chase.answers import Decide
 from bot.rules.scenes.chase.course import Course
 from bot.rules.scenes.chase.dash import Dash
 from bot.rules.scenes.chase.estimate import estimate
-from bot.rules.scenes.chase.field import Field
 from bot.rules.scenes.chase.footrace import Footrace
 from bot.rules.scenes.chase.overland import LEG, Overland
 from bot.rules.scenes.chase.script import Script, table_of
@@ -54,16 +56,17 @@ def share_won(opening, games, seed=0):
     return wins / games
 
 
-def figures(play, count):
-    """Give what the cards of so many such races would say, as each has its own seed."""
-    scenes = (play.scene.but(seed=seed) for seed in range(count))
-    return [estimate(Field(scene, play.party)).wins for scene in scenes]
+def figure(play, luck):
+    """Give what a card might say. The scene's own seed stays, as it also draws the obstacles."""
+    with patch.object(np.random, "default_rng", return_value=np.random.default_rng(luck)):
+        return estimate(play.field).wins
 
 
 if __name__ == "__main__":
     close = 0
     for seed, (race, start) in enumerate(RACES.items()):
-        chances, share = figures(start(), CARDS), share_won(start(), GAMES, seed)
+        chances = [figure(start(), luck) for luck in range(CARDS)]
+        share = share_won(start(), GAMES, seed)
         close += (within := sum(abs(chance - share) <= 0.03 for chance in chances))
         print(f"{mean(chances):.1%} for {share:.1%}, {within} close, in", *race, flush=True)
     print(f"{close} of {CARDS * len(RACES)} figures were within 3 points")

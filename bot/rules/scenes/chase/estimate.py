@@ -20,7 +20,7 @@ from bot.rules.scenes.chase.overland import Overland
 from bot.rules.scenes.chase.plays import ENDLESS, Known, Plays
 from bot.rules.scenes.rolls.round import Round
 
-PLAYS = 1200  # which for an even race is within 2.8 points, 19 times in 20
+PLAYS = 1600  # which for an even race is within 2.5 points, 19 times in 20
 # The longest plays cost the most. They are taken to go as the last to end did, which moves the
 # figure by less than a point.
 _UNPLAYED = 1 / 40

@@ -133,6 +133,7 @@ class CheckMorale(Action):
                 take_out(step, [foe.id for foe in afraid.members], Status.GONE)
         if not step.scene.roster.standing:
             step.scene.family.call_it(step, "escaped")
+            step.set(ending=step.scene.ending and step.scene.ending.but(why=Why.GAVE_UP))
 
 
 def morale_due(scene: Chase) -> list[morale.Trigger]:

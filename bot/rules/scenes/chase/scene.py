@@ -176,6 +176,7 @@ class Chase(Rolling):
             "interrupting",
             "fights_apart",
             "foes_out",
+            "morale_checked",
             "highlights",
         )
         return kind.model_validate(
