@@ -299,6 +299,8 @@ async def test_pursuers_who_lose_one_of_their_own_may_give_up(table, dice, kind)
     assert "Goblins ×2 gave up (12 on 2d6" in checked
     assert "Wolves ×2 kept going (2 on 2d6" in checked
     assert "Morale may" not in checked
+    if kind != "evasion":  # whose card has no report
+        assert "Goblin 1 went down. Goblins ×2 gave up" in table.card.text
     await table.gm.press("Foes' HP")
     assert "alone and bloodied" in (await table.gm.submit(changes="wolf 1 0, wolf 2 5")).private
     dice.load(6, 6)

@@ -128,7 +128,7 @@ class CheckMorale(Action):
             afraid, made = morale.of_a_group(group, scene.settings, step.dice)
             what = Twist.HELD_NERVE if made.holds else Twist.LOST_NERVE
             told = Happened(what=what, name=afraid.label, name_id=afraid.lead.id, foe=True)
-            step.tell(told.but(die=sum(made.faces), score=made.score))
+            scene.family.announce(step, told.but(die=sum(made.faces), score=made.score))
             if not made.holds:
                 take_out(step, [foe.id for foe in afraid.members], Status.GONE)
         if not step.scene.roster.standing:
@@ -145,7 +145,7 @@ def morale_due(scene: Chase) -> list[morale.Trigger]:
 def drop(step: Step[Chase], foe: Creature, how: Twist, status: Status) -> None:
     """Take one foe out, which ends the chase if it was the last."""
     take_out(step, [foe.id], status)
-    step.tell(Happened.of(foe, what=how, foe=True))
+    step.scene.family.announce(step, Happened.of(foe, what=how, foe=True))
     if not step.scene.roster.standing:
         step.scene.family.call_it(step, "escaped" if step.scene.fleeing else "caught")
 

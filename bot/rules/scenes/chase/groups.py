@@ -207,6 +207,10 @@ def verdicts(scene: OutOfSight) -> Sequence[Verdict]:
     return scene.verdicts
 
 
+def announce(step: Step[OutOfSight], news: Happened) -> None:
+    step.tell(news)
+
+
 def last_round(scene: OutOfSight) -> Sequence[Happened]:
     return ()
 

@@ -197,6 +197,11 @@ def verdicts(scene: Race) -> Sequence[Verdict]:
     return ()
 
 
+def announce(step: Step[Race], news: Happened) -> None:
+    step.tell(news)
+    step.set(report=step.scene.report.adding([news]))
+
+
 def last_round(scene: Race) -> Sequence[Happened]:
     stretch = scene.report.stretch
     return scene.report.moments if stretch and stretch.first == stretch.last else ()

@@ -90,6 +90,9 @@ class Family(Protocol):
     def last_round(self, scene: Any) -> Sequence[Happened]:  # noqa: ANN401
         """List what happened in the last round, if it was played by itself."""
 
+    def announce(self, step: Step[Any], news: Happened) -> None:
+        """Tell of something between rounds, on the card too if that reports them."""
+
     def rule_late(self, step: Step[Any], stunt: Stunt) -> None:
         """Apply the GM's word on a stunt whose beat has been played."""
 
