@@ -27,9 +27,15 @@ async def new_sheets(table, size):
         await table.type(table.gm, "party edit", character=f"C{n}", **sheet())
 
 
-async def odds(table):
-    answer = await table.type(table.gm, "chase odds", foes="4 goblins")
+async def odds(table, foes="4 goblins"):
+    answer = await table.type(table.gm, "chase odds", foes=foes)
     await table.until(lambda: "Best split" in table.answer_to(answer))
+    return table.answer_to(answer)
+
+
+async def exact_odds(table):
+    """Shriekers cannot move, so no race is played out."""
+    assert "Footrace" not in await odds(table, "4 shriekers")
 
 
 async def race(table, kind, **options):
@@ -109,7 +115,11 @@ async def slow_work():
         await table.type(table.gm, "campaign start", name="Benchmark")
         joined = 0
         races = (footrace, dash, overland)
-        for size, works in {8: (odds, *races, upload), 12: (odds,), 20: (odds, *races)}.items():
+        for size, works in {
+            8: (odds, exact_odds, *races, upload),
+            12: (odds,),
+            20: (odds, *races),
+        }.items():
             for n in range(joined, size):
                 await table.type(100 + n, "party add", name=f"C{n}", level=1, hp="10")
             for effect in EFFECTS:
