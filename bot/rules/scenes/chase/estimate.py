@@ -22,8 +22,8 @@ from bot.rules.scenes.rolls.round import Round
 
 PLAYS = 1600  # which for an even race is within 2.5 points, 19 times in 20
 # The longest plays cost the most. They are taken to go as the last to end did, which moves the
-# figure by less than a point.
-_UNPLAYED = 1 / 40
+# figure by less than a point. Hour after hour, late plays go so alike that more can be left.
+_UNPLAYED, _UNPLAYED_HOURS = 1 / 40, 1 / 10
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,9 @@ def estimate(field: Field, known: Known | None = None) -> Estimate:
     plays.stopped |= plays.those(
         [r.id for r in field.party if field.answers.pick(r.id) == sprint.STOP]
     )
-    tallies = [(0, 0)]
-    while plays.left > PLAYS * _UNPLAYED and field.beat <= scene.limit:
+    by_hours = isinstance(scene, Overland) and scene.leg == "hour"
+    tallies, unplayed = [(0, 0)], PLAYS * (_UNPLAYED_HOURS if by_hours else _UNPLAYED)
+    while plays.left > unplayed and field.beat <= scene.limit:
         play()
         if len(tallies) == 1:
             everyone = np.arange(plays.state.size)
