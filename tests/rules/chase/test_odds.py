@@ -273,6 +273,15 @@ def test_a_races_estimate_agrees_with_whole_games(race):
     assert_close(trust.share_won(play, 200), chance, 200)
 
 
+def test_the_few_who_outlast_a_deadly_first_leg_are_not_taken_to_go_as_it_did():
+    """A rest at a gap of 2 is survived only on the foes' 1 of 20. Then the party is far faster."""
+    party = party_of(A={"abilities": "10 10 30 10 10 10", "speed": 90})
+    play = Play(Overland, party, "CR 0", course=Course(gap=2, escape_at=200))
+    [resting] = each_plan(play.scene, play.party, ["rest"])
+    assert resting.lost_at_once == pytest.approx(0.95, abs=0.02)
+    assert resting.wins == pytest.approx(0.05, abs=0.02)
+
+
 def test_plans_that_are_estimated_together_come_out_as_they_do_apart():
     play = trust.RACES["overland", "novices, from goblins"]()
     scene, plans = play.scene, ("force", "press_on", "rest", "cover")

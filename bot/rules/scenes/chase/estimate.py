@@ -53,7 +53,7 @@ def estimate(field: Field, known: Known | None = None) -> Estimate:
     )
     by_hours = isinstance(scene, Overland) and scene.leg == "hour"
     tallies, unplayed = [(0, 0)], PLAYS * (_UNPLAYED_HOURS if by_hours else _UNPLAYED)
-    while plays.left > unplayed and field.beat <= scene.limit:
+    while not _enough(tallies, plays.left, unplayed) and field.beat <= scene.limit:
         play()
         if len(tallies) == 1:
             everyone = np.arange(plays.state.size)
@@ -66,6 +66,11 @@ def estimate(field: Field, known: Known | None = None) -> Estimate:
     if plays.left and field.beat <= scene.limit:
         wins, undecided = wins + plays.left * _won_lately(tallies, plays.left), 0
     return Estimate(wins / PLAYS, undecided / PLAYS, tallies[:2][-1][1] / PLAYS)
+
+
+def _enough(tallies: list[tuple[int, int]], left: int, unplayed: float) -> bool:
+    """The first beat has its own choices and stunts, so it is no guide to the plays that go on."""
+    return left <= unplayed and 3 * left <= sum(tallies[-1]) - sum(tallies[1])
 
 
 def _won_lately(tallies: list[tuple[int, int]], count: int) -> float:
