@@ -9,6 +9,7 @@ import pytest
 from bot.rules import Ability, Save, Settings, Skill
 from bot.rules.creatures import checks, fear
 from bot.rules.effects.book import BOOK
+from bot.rules.effects.effect import Effect
 from bot.rules.typed import effects
 from tests.rules.table import ScriptedDice, character, said
 
@@ -285,3 +286,14 @@ def test_every_chance_equals_icepools(lucky, reliable, edge, die):
     for dc in (3, 4, 12, 13, 15, 22, 26):
         chance = checks.check(someone, Skill.HISTORY, dc, Settings()).chance()
         assert chance == Fraction(total.probability(">=", dc))
+
+
+@pytest.mark.parametrize("key", BOOK)
+def test_a_check_is_the_same_whatever_was_asked_of_its_creature_before(key):
+    plain = character(skills={"stealth": 2}, level=9)
+    effect, settings = Effect(key=key, level=2, chosen=Skill.ARCANA), Settings()
+    used = plain.given(effect)
+    stats = (*Ability, *Save, Skill.ARCANA, Skill.STEALTH, Skill.PERCEPTION, Skill.ATHLETICS)
+    for stat, purposes in product(stats, ((), ("fear",), ("initiative",), ("attacks",))):
+        fresh = checks.check(plain.given(effect), stat, 10, settings, *purposes)
+        assert checks.check(used, stat, 10, settings, *purposes) == fresh
