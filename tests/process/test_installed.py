@@ -50,7 +50,7 @@ async def test_it_plays_an_escape_and_a_ready_chase(installed, host, discord, ta
     await table.until(lambda: any("Footrace" in text and "%" in text for text in table.texts))
     discord.uploaded = []
     await table.type(1, "chase run", name="Over the rooftops")
-    await table.until(lambda: "the only way out is the window" in table.card_text)
+    await table.until(lambda: "Sanctuary is the bell tower" in table.card_text)
     assert discord.uploaded[0].startswith(b"\x89PNG")  # which takes the font
     while messages.button_named(shown := table.card["components"], "Run on"):
         await table.press(1, "Run on")
