@@ -159,7 +159,7 @@ def _with(was: Character, field: str, value: Any) -> Character:  # noqa: ANN401
         case "morale":
             return was.but(morale=value, retainer=True)
         case "exhaustion":
-            return was.but(stamina=was.stamina.at_level(value))
+            return was.at_exhaustion(value)
         case "load" | "hungry_days":
             return was.but(stamina=was.stamina.but(**{field: value}))
         case "water" | "food":

@@ -92,6 +92,9 @@ class Creature(Value):
     def with_stamina(self, stamina: Stamina, settings: Settings) -> Self:
         return self.but(stamina=stamina)
 
+    def at_exhaustion(self, level: int) -> Self:
+        return self.but(stamina=self.stamina.at_level(level))
+
     def states(self) -> list[Effect]:
         """List the effects that follow from its figures."""
         level = self.stamina.exhaustion

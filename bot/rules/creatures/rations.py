@@ -41,7 +41,7 @@ class Rations(Value):
         rested = sleeper.rested("long")
         if settings.edition == "2014" and "none" in (self.food, self.water):
             level = stamina.breathing().rested("short").exhaustion
-            return rested.but(stamina=rested.stamina.at_level(level))
+            return rested.at_exhaustion(level)
         return rested
 
     def _in_2014(self, was: Stamina, constitution: int, *, failed: bool) -> Stamina:

@@ -5,6 +5,7 @@ import re
 from pydantic import Field
 
 from bot.rules.creatures.consequence import Consequence
+from bot.rules.effects.book import Purpose
 from bot.rules.refusal import BadInput, Reason
 from bot.rules.settings import Edition
 from bot.rules.typed import names, prices, stats
@@ -31,6 +32,10 @@ class Obstacle(Value):
     ways: tuple[Way, ...] = Field(min_length=1, max_length=stats.MAX_WAYS)
     price: Consequence = _USUAL_PRICE
     round: Consequence | None = None  # the price of going round, with no roll
+
+    @property
+    def purposes(self) -> list[Purpose]:
+        return self.price.against(way.stat for way in self.ways)
 
 
 def read(line: str, edition: Edition, author: int = 0) -> Obstacle:

@@ -134,7 +134,7 @@ def in_this_beat(scene: OutOfSight, call: Call) -> Call:
     """Add any obstacle's skills to a call, and what stunts do to it."""
     obstacle, creature, now = scene.obstacle, call.creature, scene.stunts_now
     if obstacle and creature:
-        usual, purposes = call, obstacle.price.against(way.stat for way in obstacle.ways)
+        usual, purposes = call, obstacle.purposes
         ways, settings = obstacle.ways, scene.settings
         added = Call.among(creature, call.purpose, ways, settings, *purposes, facing=())
         call = replace(call, make=lambda: _easier_of(usual.ways, added.ways))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.rules.abilities import Save
-from bot.rules.creatures import checks, together
+from bot.rules.creatures import checks
 from bot.rules.creatures.consequence import FEET_A_UNIT
 from bot.rules.creatures.creature import Creature
 from bot.rules.creatures.stamina import DEADLY, Stamina, highest_safe_die
@@ -105,7 +105,7 @@ class Marches:
             return [self._check(bearer) for bearer in bearers]
 
         def spread() -> Spread:
-            tired = self._check(together.at_level(side[0].creature, level))
+            tired = self._check(side[0].creature.at_exhaustion(level))
             check = checks.as_tired_as(plays.once(key, lambda: checks.for_a_side(each(), 0)), tired)
             return plays.spread(check.plus(bonuses=[march.FORCING]) if forced else check)
 

@@ -82,8 +82,7 @@ def drawn(scene: Chase, beat: int, runner: int) -> int:
 
 
 def call_for(field: Field, runner: Runner, obstacle: Obstacle, purpose: str) -> Call:
-    purposes = obstacle.price.against(way.stat for way in obstacle.ways)
-    creature, settings = runner.creature, field.settings
+    creature, settings, purposes = runner.creature, field.settings, obstacle.purposes
     return Call.among(creature, purpose, obstacle.ways, settings, *purposes, facing=field.facing)
 
 
